@@ -1,0 +1,6 @@
+"""`python -m setvision`."""
+
+from setvision.cli.main import run
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,1 @@
+"""The rules of SET, with no pictures and no I/O."""

@@ -1,0 +1,169 @@
+"""What was seen: each card's outline, reading and certainty."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from itertools import product
+from typing import Any
+
+from setvision.errors import CardError
+from setvision.game.cards import Card, Colour, Filling, Shape, card_from_code, card_json, edition_of
+from setvision.game.solver import find_sets
+from setvision.geometry import Quad
+from setvision.wording import listed
+
+PLAUSIBLE = 0.015
+"""A feature's value with at least this probability cannot be ruled out."""
+
+
+class Doubt(Enum):
+    """Why a reading is not certain: what is wrong with the card, and what to do about it."""
+
+    GLARE = ("is under glare", "Tilt the camera")
+    COVERED = ("is partly covered", "Spread the cards out")
+    CUT_OFF = ("is cut off", "Move the camera back")
+    SMALL = ("is too far away", "Move closer")
+    SLANT = ("is seen from too low", "Raise the camera")
+    DARK = ("is too dark", "Add light")
+    BLURRED = ("is blurred", "Hold the camera still")
+    NO_COLOUR = ("shows no colour", "Use a colour photo")
+    TWICE = ("reads the same as another card", "Look at both")
+    MAYBE_NO_CARD = ("may not be a SET card", "Clear other things away")
+    UNCLEAR = ("is hard to read", "Move closer")
+
+    def __init__(self, fault: str, remedy: str) -> None:
+        self.fault, self.remedy = fault, remedy
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How one feature was read. A reader that did not run leaves its fields empty."""
+
+    measurement: str = ""
+    threshold: str = ""
+    measured: str = ""
+    learned: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What lies behind a card's best reading.
+
+    `odds[feature][value]` are probabilities. `options[feature]` are the values that cannot be ruled out.
+    """
+
+    odds: tuple[tuple[float, ...], ...]
+    options: tuple[tuple[int, ...], ...]
+    doubt: Doubt | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+    @classmethod
+    def known(cls, card: Card) -> Reading:
+        odds = tuple(tuple(float(value == actual) for value in range(3)) for actual in card.code)
+        return cls(odds, tuple((value,) for value in card.code))
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    """A card in a picture. `certain` is the promise that a referee may rule on it.
+
+    `corners` go round the card, in pixels of the upright photo. A card added by typing has none.
+    """
+
+    id: int
+    card: Card
+    confidence: float
+    certain: bool
+    corners: Quad
+    _reading: Reading = field(repr=False)
+
+    @property
+    def number(self) -> int:
+        return self.card.number
+
+    @property
+    def colour(self) -> Colour:
+        return self.card.colour
+
+    @property
+    def filling(self) -> Filling:
+        return self.card.filling
+
+    @property
+    def shape(self) -> Shape:
+        return self.card.shape
+
+    def __str__(self) -> str:
+        return str(self.card)
+
+
+Trio = tuple[SeenCard, SeenCard, SeenCard]
+
+
+def reading_of(seen: SeenCard) -> Reading:
+    return seen._reading
+
+
+def with_reading(seen: SeenCard, reading: Reading) -> SeenCard:
+    return replace(seen, certain=reading.doubt is None, _reading=reading)
+
+
+def known_card(card_id: int, card: Card, corners: Quad = ()) -> SeenCard:
+    """A card that a person named, which settles it."""
+    return SeenCard(card_id, card, 1.0, True, corners, Reading.known(card))
+
+
+def plausible_cards(seen: SeenCard, angular: Shape | None = None) -> list[Card]:
+    """Every card that this could be, the best reading first."""
+    angular = angular or edition_of([seen.card])
+    others = (card_from_code(code, angular) for code in product(*reading_of(seen).options) if code != seen.card.code)
+    return [seen.card, *others]
+
+
+def sets_among(cards: Sequence[SeenCard]) -> tuple[Trio, ...]:
+    """The sets by the best readings, with those that rest on certain cards first."""
+    sets = [(cards[i], cards[j], cards[k]) for i, j, k in find_sets([seen.card for seen in cards])]
+    return tuple(sorted(sets, key=lambda trio: not all(seen.certain for seen in trio)))
+
+
+def pick(cards: Sequence[SeenCard], ids: Iterable[int]) -> list[SeenCard]:
+    """The cards with these ids. Raises CardError for an id that is not there."""
+    by_id = {seen.id: seen for seen in cards}
+    try:
+        return [by_id[card_id] for card_id in ids]
+    except KeyError as error:
+        there = f"The ids are {listed(by_id)}." if cards else "No cards were found."
+        raise CardError(f"There is no card {error.args[0]}. {there}") from None
+
+
+def corrected(
+    cards: Sequence[SeenCard], card_id: int | None, card: Card | None, corners: Quad = ()
+) -> tuple[SeenCard, ...]:
+    """The cards with one renamed, dropped (`card` is None) or added (`card_id` is None). Ids stay."""
+    if card_id is None:
+        next_id = max((seen.id for seen in cards), default=0) + 1
+        return (*cards, known_card(next_id, card, corners)) if card else tuple(cards)
+    [old] = pick(cards, [card_id])
+    if card is None:
+        return tuple(seen for seen in cards if seen is not old)
+    new = with_reading(
+        known_card(card_id, card, old.corners), replace(Reading.known(card), evidence=reading_of(old).evidence)
+    )
+    return tuple(new if seen is old else seen for seen in cards)
+
+
+def scaled(cards: Sequence[SeenCard], factor_x: float, factor_y: float) -> tuple[SeenCard, ...]:
+    """The cards as they lie in a resized picture."""
+    return tuple(replace(seen, corners=tuple((x * factor_x, y * factor_y) for x, y in seen.corners)) for seen in cards)
+
+
+def seen_json(seen: SeenCard) -> dict[str, Any]:
+    return {
+        "id": seen.id,
+        **card_json(seen.card),
+        "confidence": round(seen.confidence, 4),
+        "certain": seen.certain,
+        "corners": [[round(x), round(y)] for x, y in seen.corners],
+    }
