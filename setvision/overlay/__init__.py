@@ -1,0 +1,1 @@
+"""Marks drawn over a picture of the table."""

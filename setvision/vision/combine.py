@@ -1,0 +1,108 @@
+"""Join the two readers' answers into one reading, and decide whether it is certain."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from setvision.game.cards import Card, Colour, Filling, Shape
+from setvision.table import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard
+from setvision.vision import conditions
+from setvision.vision.conditions import View
+from setvision.vision.learned import LearnedReading
+from setvision.vision.measured import MeasuredReading, explain
+
+_MEASURED_WEIGHT = 0.7
+_MEASURED_FLOOR = 0.03  # Its mistakes are gross ones, so its "never" is worth only this much.
+_FIRM_DISSENT = 0.95  # A measured answer this sure stays plausible, unless...
+_OVERWHELMING = 0.9995  # ...the learned reader is this sure of another.
+_VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), tuple(Colour), tuple(Filling), tuple(Shape))
+_NUMBER, _COLOUR = 0, 1
+
+
+@dataclass(frozen=True)
+class Combined:
+    """A card with no id yet. `rectangle_odds` is how far its angular shape is a rectangle and not a diamond."""
+
+    seen: SeenCard
+    rectangle_odds: float
+
+
+def combine(view: View, learned: LearnedReading | None, measured: MeasuredReading | None, in_colour: bool) -> Combined:
+    wide = [_joint(learned and learned.odds[feature], measured and measured.odds[feature]) for feature in range(4)]
+    if not in_colour:
+        wide[_COLOUR] = (1 / 3,) * 3
+    odds = tuple(map(_three_way, wide))
+    best = [_likeliest(feature) for feature in odds]
+    options = [{value for value in range(3) if odds[feature][value] >= PLAUSIBLE} for feature in range(4)]
+    if learned and measured:
+        for feature in range(4):
+            options[feature] |= _dissent(_three_way(learned.odds[feature]), _three_way(measured.odds[feature]))
+
+    doubt = conditions.barring_doubt(view, learned) if in_colour else Doubt.NO_COLOUR
+    confidence = math.prod(max(feature) for feature in odds) * (learned.is_card if learned else 1)
+    if doubt:
+        _widen(options, odds, doubt)
+        confidence = min(confidence, 0.9)
+    elif any(len(values) > 1 for values in options):
+        doubt = conditions.likely_doubt(view, learned)
+
+    diamond, rectangle = wide[3][:2]
+    shape = (Shape.RECTANGLE if rectangle > diamond else Shape.DIAMOND, Shape.OVAL, Shape.SQUIGGLE)[best[3]]
+    card = Card(best[0] + 1, tuple(Colour)[best[1]], tuple(Filling)[best[2]], shape)
+    ranked = tuple(
+        tuple(sorted(values, key=lambda value: -chances[value])) for values, chances in zip(options, odds, strict=True)
+    )
+    seen = SeenCard(
+        0, card, confidence, doubt is None, view.quad, Reading(odds, ranked, doubt, _evidence(learned, measured))
+    )
+    return Combined(seen, rectangle / max(diamond + rectangle, 1e-30))
+
+
+def _joint(learned: Sequence[float] | None, measured: Sequence[float] | None) -> tuple[float, ...]:
+    if learned is None or measured is None:
+        return tuple(learned or measured or ())
+    weights = [
+        first * (second + _MEASURED_FLOOR) ** _MEASURED_WEIGHT for first, second in zip(learned, measured, strict=True)
+    ]
+    total = sum(weights)
+    return tuple(weight / total for weight in weights)
+
+
+def _three_way(odds: Sequence[float]) -> tuple[float, ...]:
+    """Odds over the game's three values, in which diamond and rectangle are one."""
+    return tuple(odds) if len(odds) == 3 else (odds[0] + odds[1], odds[2], odds[3])
+
+
+def _likeliest(odds: Sequence[float]) -> int:
+    return odds.index(max(odds))
+
+
+def _dissent(learned: Sequence[float], measured: Sequence[float]) -> set[int]:
+    stands = max(measured) > _FIRM_DISSENT and max(learned) < _OVERWHELMING
+    return {_likeliest(learned), _likeliest(measured)} if stands else {_likeliest(learned)}
+
+
+def _widen(options: list[set[int]], odds: Sequence[Sequence[float]], doubt: Doubt) -> None:
+    """Open the features that this doubt could change. A doubtful card always has two readings or more."""
+    if doubt in (Doubt.COVERED, Doubt.CUT_OFF):
+        options[_NUMBER] |= {1, 2} if options[_NUMBER] != {0} else {2}
+    for values, chances in zip(options, odds, strict=True):
+        values |= {value for value in range(3) if chances[value] >= PLAUSIBLE / 10}
+    if all(len(values) == 1 for values in options):
+        weakest = min(range(4), key=lambda feature: max(odds[feature]))
+        options[weakest].add(sorted(range(3), key=odds[weakest].__getitem__)[1])
+
+
+def _evidence(learned: LearnedReading | None, measured: MeasuredReading | None) -> tuple[Evidence, ...]:
+    def answer(reader: LearnedReading | MeasuredReading | None, feature: int) -> str:
+        if reader is None:
+            return ""
+        odds = reader.odds[feature]
+        return f"{_VALUES[feature][_likeliest(odds)]} ({max(odds):.0%})"
+
+    figures = explain(measured.measurements) if measured else [("", "")] * 4
+    return tuple(
+        Evidence(*figures[feature], answer(measured, feature), answer(learned, feature)) for feature in range(4)
+    )

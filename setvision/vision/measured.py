@@ -1,0 +1,106 @@
+"""The measured reader: each feature from its measurements and a threshold."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from setvision.vision.measurements import Measurements
+
+# Each threshold comes with the distance from it at which the odds are e to 1.
+_SQUIGGLE_SOLIDITY, _SOLIDITY_SOFTNESS = 0.91, 0.007
+_DIAMOND_EXTENT, _EXTENT_SOFTNESS = 0.685, 0.018
+_RECTANGLE_SQUARENESS, _SQUARENESS_SOFTNESS = 0.6, 0.07
+_RED_TO_GREEN, _GREEN_TO_PURPLE, _PURPLE_TO_RED, _HUE_SOFTNESS = 65.0, 205.0, 325.0, 2.5
+_LEAST_RED_SATURATION, _SATURATION_SOFTNESS = 0.35, 0.055
+_EMPTY_DENSITY, _EMPTY_SOFTNESS = 0.065, 0.011
+_SOLID_DENSITY, _SOLID_SOFTNESS = 0.49, 0.03
+
+Odds = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class MeasuredReading:
+    """Probabilities for each feature. Shape has four, in the order of `Shape`."""
+
+    odds: tuple[Odds, Odds, Odds, Odds]
+    measurements: Measurements | None
+
+
+def read_measured(found: Measurements | None) -> MeasuredReading:
+    if found is None:
+        return MeasuredReading(((1 / 3,) * 3, (1 / 3,) * 3, (1 / 3,) * 3, (1 / 4,) * 4), None)
+    number = tuple(float(count == found.count) for count in (1, 2, 3))
+    # Untidy contours spoil the features traced from them more than the colour inside them.
+    trust = min(0.998, found.tidiness / 0.85)
+    return MeasuredReading(
+        (
+            _hedge(number, trust),
+            _hedge(_colour(found), trust**0.25),
+            _hedge(_filling(found), trust),
+            _hedge(_shape(found), trust),
+        ),
+        found,
+    )
+
+
+def _above(value: float, threshold: float, softness: float) -> float:
+    return 0.5 + 0.5 * math.tanh((value - threshold) / softness / 2)
+
+
+def _hedge(odds: Odds, trust: float) -> Odds:
+    return tuple(trust * chance / sum(odds) + (1 - trust) / len(odds) for chance in odds)
+
+
+def _colour(found: Measurements) -> Odds:
+    softness = _HUE_SOFTNESS / max(found.saturation, 0.005) + 2  # The hue of pale ink is mostly noise.
+
+    def within(low: float, high: float) -> float:
+        off_middle = abs((found.hue - (low + high) / 2 + 180) % 360 - 180)
+        return _above((high - low) / 2, off_middle, softness)
+
+    reddish = within(_PURPLE_TO_RED - 360, _RED_TO_GREEN)
+    # Warm light turns a thin purple line a greyish brown. Red ink stays saturated.
+    red = reddish * _above(found.saturation, _LEAST_RED_SATURATION, _SATURATION_SOFTNESS)
+    return red, within(_RED_TO_GREEN, _GREEN_TO_PURPLE), within(_GREEN_TO_PURPLE, _PURPLE_TO_RED) + reddish - red
+
+
+def _evenness(found: Measurements) -> float:
+    return found.ink_density - found.texture_density
+
+
+def _filling(found: Measurements) -> Odds:
+    inked = _above(found.ink_density, _EMPTY_DENSITY, _EMPTY_SOFTNESS)
+    solid = _above(_evenness(found), _SOLID_DENSITY, _SOLID_SOFTNESS)
+    return 1 - inked, inked * (1 - solid), inked * solid
+
+
+def _shape(found: Measurements) -> Odds:
+    convex = _above(found.solidity, _SQUIGGLE_SOLIDITY, _SOLIDITY_SOFTNESS)
+    full = _above(found.extent, _DIAMOND_EXTENT, _EXTENT_SOFTNESS)
+    square = _above(found.squareness, _RECTANGLE_SQUARENESS, _SQUARENESS_SOFTNESS)
+    return convex * (1 - full), convex * full * square, convex * full * (1 - square), 1 - convex
+
+
+def explain(found: Measurements | None) -> list[tuple[str, str]]:
+    """For each feature, the measurement and its threshold in words."""
+    if found is None:
+        return [("no symbols could be traced", "1 to 3 contours of a symbol's size")] * 4
+    return [
+        (f"contours {found.count}, tidiness {found.tidiness:.2f}", "one contour a symbol"),
+        (
+            f"hue {found.hue:.0f}, saturation {found.saturation:.2f}",
+            f"green from {_RED_TO_GREEN:.0f}, purple from {_GREEN_TO_PURPLE:.0f}, "
+            f"red from {_PURPLE_TO_RED:.0f} with saturation over {_LEAST_RED_SATURATION}",
+        ),
+        (
+            f"ink density {found.ink_density:.2f}, texture {found.texture_density:.2f}, "
+            f"evenness {_evenness(found):.2f}",
+            f"empty under density {_EMPTY_DENSITY}, solid over evenness {_SOLID_DENSITY}",
+        ),
+        (
+            f"solidity {found.solidity:.2f}, extent {found.extent:.2f}, squareness {found.squareness:.2f}",
+            f"squiggle under solidity {_SQUIGGLE_SOLIDITY}, diamond under extent {_DIAMOND_EXTENT}, "
+            f"rectangle over squareness {_RECTANGLE_SQUARENESS}",
+        ),
+    ]

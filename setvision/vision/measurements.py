@@ -1,0 +1,103 @@
+"""The figures behind a measured reading: contours for number and shape, HSV for colour, texture for filling."""
+
+from __future__ import annotations
+
+import colorsys
+import math
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+from skimage.feature import graycomatrix
+
+from setvision.vision.arrays import Pixels
+from setvision.vision.symbols import Symbols
+
+_GREY_LEVELS = 16
+_LEVEL_STEPS = np.abs(np.subtract.outer(np.arange(_GREY_LEVELS), np.arange(_GREY_LEVELS)))
+_OUTLINE_BAND = np.ones((7, 7), np.uint8)
+_CLEAR_OF_OUTLINE = np.ones((9, 9), np.uint8)
+# The first affine moment invariant of an ellipse, and of a parallelogram.
+_ROUND, _SQUARE = 1 / (16 * math.pi**2), 1 / 144
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """Shares run from 0 to 1."""
+
+    count: int
+    tidiness: float
+    solidity: float
+    """A symbol's area over its convex hull's."""
+    extent: float
+    """A symbol's area over that of a box as long and as thick."""
+    squareness: float
+    """0 for an ellipse and 1 for a rectangle, at any slant."""
+    hue: float
+    """In degrees."""
+    saturation: float
+    ink_density: float
+    """Ink inside the symbols, against the mean of black (which glare spoils) and the outline (which blur spoils)."""
+    texture_density: float
+    """The mean step in ink between near pixels inside a symbol, over the outline's ink."""
+
+
+def measure(symbols: Symbols) -> Measurements | None:
+    """None where no symbols were traced."""
+    if not symbols.contours:
+        return None
+    solidity, extent, squareness = map(median, zip(*map(_form, symbols.contours), strict=True))
+    whole = np.zeros_like(symbols.ink)
+    cv2.drawContours(whole, symbols.contours, -1, 255, cv2.FILLED)
+    within_outline = cv2.erode(whole, _OUTLINE_BAND)
+    inside = cv2.erode(within_outline, _CLEAR_OF_OUTLINE)
+    if cv2.countNonZero(inside) < 40 * len(symbols.contours):
+        inside = cv2.erode(within_outline, _CLEAR_OF_OUTLINE[:5, :5])
+    on_outline = symbols.ink[whole > within_outline]
+    outline_ink = max(1.0, float(np.partition(on_outline, len(on_outline) * 4 // 5)[len(on_outline) * 4 // 5]))
+    with_blur = cv2.dilate(whole, _OUTLINE_BAND)
+    paper = cv2.dilate(with_blur, _OUTLINE_BAND) & ~with_blur & cv2.compare(symbols.ink, outline_ink / 2, cv2.CMP_LT)
+    bare_ink = cv2.mean(symbols.ink, paper)[0]
+    inner_ink = cv2.mean(symbols.ink, inside)[0] - bare_ink
+    hue, saturation = _ink_colour(symbols, with_blur, paper)
+    return Measurements(
+        count=len(symbols.contours),
+        tidiness=symbols.tidiness,
+        solidity=solidity,
+        extent=extent,
+        squareness=squareness,
+        hue=hue,
+        saturation=saturation,
+        ink_density=inner_ink / math.sqrt(255 * (outline_ink - bare_ink)),
+        texture_density=_texture_density(symbols, outline_ink),
+    )
+
+
+def _ink_colour(symbols: Symbols, with_blur: Pixels, paper: Pixels) -> tuple[float, float]:
+    """HSV of all the light that the symbols absorb, since cameras smear a thin line's colour into the paper."""
+    blue, green, red, _ = np.subtract(cv2.mean(symbols.even_bgr, paper), cv2.mean(symbols.even_bgr, with_blur)).tolist()
+    hue, saturation, _ = colorsys.rgb_to_hsv(max(red, 0), max(green, 0), max(blue, 0))
+    return (360 * hue + 180) % 360, saturation
+
+
+def _form(contour: Pixels) -> tuple[float, float, float]:
+    moments = cv2.moments(contour)
+    area = max(moments["m00"], 1)
+    shear = moments["mu11"] / max(moments["mu20"], 1)
+    x, y = contour[:, 0].T
+    levelled = y - shear * x
+    box = float((x.max() - x.min()) * (levelled.max() - levelled.min()))
+    invariant = (moments["mu20"] * moments["mu02"] - moments["mu11"] ** 2) / area**4
+    hull = cv2.contourArea(cv2.convexHull(contour))
+    return area / max(hull, 1), area / max(box, 1), (invariant - _ROUND) / (_SQUARE - _ROUND)
+
+
+def _texture_density(symbols: Symbols, outline_ink: float) -> float:
+    """The co-occurrence dissimilarity of a strip through the middle of the largest symbol."""
+    left, top, width, height = cv2.boundingRect(max(symbols.contours, key=cv2.contourArea))
+    x, y = left + width // 2, top + height // 2
+    strip = symbols.ink[max(0, y - 2) : y + 3, max(0, x - 13) : x + 14]
+    levels = np.minimum(strip * ((_GREY_LEVELS - 1) / outline_ink) + 0.5, _GREY_LEVELS - 1).astype(np.uint8)
+    pairs = graycomatrix(levels, [2], [0], levels=_GREY_LEVELS)[:, :, 0, 0]
+    return float((pairs * _LEVEL_STEPS).sum() / max(pairs.sum(), 1) / (_GREY_LEVELS - 1))
