@@ -1,0 +1,78 @@
+"""Follow the camera's own motion, so that a shaken or bumped view is compared with itself."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from setvision.vision.arrays import Floats, Pixels
+
+_FEATURES = 70
+_LEAST_AGREEING = 8
+_UNMOVED_PX = 0.25
+
+
+class Steadier:
+    """`to_frame` (3, 3) maps the steady view to the latest small frame."""
+
+    def __init__(self, small_bgr: Pixels) -> None:
+        self.to_frame: Floats = np.eye(3)
+        self._size_wh = small_bgr.shape[1], small_bgr.shape[0]
+        self._corners = np.array([[[0, 0], [self._size_wh[0], 0], self._size_wh, [0, self._size_wh[1]]]], np.float64)
+        self._take_key(_levelled(small_bgr))
+
+    @property
+    def drift(self) -> float:
+        """How far the view has moved, as a share of its width."""
+        return self._apart(self.to_frame, np.eye(3)) / self._size_wh[0]
+
+    def steady(self, small_bgr: Pixels) -> Pixels:
+        if not self.drift:
+            return small_bgr
+        return cv2.warpPerspective(
+            small_bgr,
+            self.to_frame,
+            self._size_wh,
+            flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+            borderMode=cv2.BORDER_REPLICATE,
+        )
+
+    def follow(self, small_bgr: Pixels) -> None:
+        """Update `to_frame`. It stays as it is when most of the picture does not agree on a motion."""
+        grey = _levelled(small_bgr)
+        if len(self._points) < _LEAST_AGREEING:
+            self._take_key(grey)
+            return
+        guess = cv2.perspectiveTransform(self._points, self.to_frame @ np.linalg.inv(self._key_to_frame))
+        found, tracked, _ = cv2.calcOpticalFlowPyrLK(
+            self._key, grey, self._points, guess, winSize=(13, 13), maxLevel=3, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
+        )
+        kept = tracked.ravel() == 1
+        agreeing = 0
+        if kept.sum() >= _LEAST_AGREEING:
+            motion, inliers = cv2.estimateAffinePartial2D(self._points[kept], found[kept], ransacReprojThreshold=0.7)
+            agreeing = 0 if motion is None else int(inliers.sum())
+        if agreeing >= max(_LEAST_AGREEING, 0.3 * len(self._points)):
+            to_frame = np.vstack([motion, (0, 0, 1)]) @ self._key_to_frame
+            if self._apart(to_frame, self.to_frame) > _UNMOVED_PX:
+                self.to_frame = to_frame
+        if agreeing < 0.6 * len(self._points):
+            self._take_key(grey)
+
+    def _take_key(self, grey: Pixels) -> None:
+        points = cv2.goodFeaturesToTrack(grey, _FEATURES, 0.01, 14)
+        self._key, self._key_to_frame = grey, self.to_frame
+        self._points = np.zeros((0, 1, 2), np.float32) if points is None else points
+
+    def _apart(self, first: Floats, second: Floats) -> float:
+        return float(
+            np.abs(
+                cv2.perspectiveTransform(self._corners, first) - cv2.perspectiveTransform(self._corners, second)
+            ).max()
+        )
+
+
+def _levelled(small_bgr: Pixels) -> Pixels:
+    """Grey at one mean brightness, since optical flow takes a change of exposure for motion."""
+    grey = cv2.cvtColor(small_bgr, cv2.COLOR_BGR2GRAY)
+    return cv2.convertScaleAbs(grey, alpha=100 / (cv2.mean(grey)[0] + 10))

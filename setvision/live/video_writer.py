@@ -1,0 +1,61 @@
+"""Write the overlaid video. OpenCV's writer fails silently, so everything is checked."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import cv2
+
+from setvision.errors import SetvisionError, os_cause
+from setvision.files import same_file
+from setvision.live.frames import Source
+from setvision.vision.arrays import Pixels
+from setvision.wording import listed
+
+_CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG", ".webm": "VP80"}
+_LONGEST_GAP_SECONDS = 2
+
+
+class VideoWriter:
+    """Frames are repeated or dropped to keep to their times. The target is replaced only by a finished file."""
+
+    def __init__(self, path: Path, source: Source) -> None:
+        if path.suffix.lower() not in _CODECS:
+            raise SetvisionError(f"Cannot write {path}: its name must end in {listed(_CODECS, 'or')}.")
+        if not source.is_live and same_file(path, Path(source.name)):
+            raise SetvisionError(f"Cannot write {path}: that is the video itself. Choose another name.")
+        if path.is_dir():
+            raise SetvisionError(f"Cannot write {path}: it is a folder. Choose another name.")
+        self._path, self._rate = path, source.rate
+        self._partial = path.resolve().with_name(f"setvision-{os.getpid()}-partial{path.suffix}")
+        try:
+            self._partial.touch()
+        except OSError as error:
+            raise SetvisionError(f"Cannot write {path}: {os_cause(error)}. Choose another place.") from error
+        self._writer: cv2.VideoWriter | None = None
+        self._size_wh, self._written_to = (0, 0), 0.0
+
+    def write(self, time: float, picture_bgr: Pixels) -> None:
+        if self._writer is None:
+            self._size_wh, self._written_to = (picture_bgr.shape[1], picture_bgr.shape[0]), time
+            codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
+            self._writer = cv2.VideoWriter(str(self._partial), codec, self._rate, self._size_wh)
+            if not self._writer.isOpened():
+                raise SetvisionError(f"Cannot write {self._path}: this OpenCV lacks the format. Try .avi.")
+        if picture_bgr.shape[1::-1] != self._size_wh:
+            picture_bgr = cv2.resize(picture_bgr, self._size_wh)
+        self._written_to = max(self._written_to, time - _LONGEST_GAP_SECONDS)
+        while self._written_to < time + 0.5 / self._rate:
+            self._writer.write(picture_bgr)
+            self._written_to += 1 / self._rate
+
+    def close(self) -> None:
+        try:
+            if self._writer is not None and self._writer.isOpened():
+                self._writer.release()
+                if not cv2.VideoCapture(str(self._partial)).read()[0]:
+                    raise SetvisionError(f"Cannot write {self._path}. Check that the disk has room.")
+                self._partial.replace(self._path.resolve())
+        finally:
+            self._partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Readings over time become settled tables. No pictures and no I/O."""

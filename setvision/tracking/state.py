@@ -1,0 +1,47 @@
+"""What the tracker asks of a picture, and what it tells the referee."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from setvision.geometry import Point, Quad
+from setvision.table import SeenCard
+
+
+class Places(Protocol):
+    """Questions about one look at the table."""
+
+    def at_rest(self, quad: Quad) -> bool:
+        """Whether the card seen here lies still, with no hand holding it."""
+
+    def is_bare(self, quad: Quad) -> bool:
+        """Whether the table shows where this card lay."""
+
+    def reached_from(self, quad: Quad) -> Point | None:
+        """Where the one arm over this place enters the picture, in fractions of its size."""
+
+
+@dataclass(frozen=True)
+class Departure:
+    """When a card was found gone, and where the arm that took it came from, if that is clear."""
+
+    time: float
+    origin: Point | None
+
+
+@dataclass(frozen=True)
+class TableState:
+    """The table as the tracker believes it. `cards` include the `hidden` ones, which are ids."""
+
+    time: float
+    cards: tuple[SeenCard, ...] = ()
+    hidden: frozenset[int] = frozenset()
+    settled: bool = False
+    blind: bool = False
+    """The camera is covered, or shows no table."""
+    departures: Mapping[int, Departure] = field(default_factory=dict)
+    """By id, for cards that are gone."""
+    changing: bool = False
+    """A card is on its way in or out, so `cards` may be about to change."""
