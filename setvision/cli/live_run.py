@@ -1,0 +1,32 @@
+"""What `watch` and `referee` share: opening the source and the window, and closing them whatever happens."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from setvision.cli import output
+from setvision.files import SAMPLE_FILM, shipped
+from setvision.live.display import Window
+from setvision.live.frames import Source
+from setvision.live.live_source import LiveSource
+from setvision.live.sources import open_source
+
+_TERMINATED = 143
+
+
+@contextmanager
+def opened(source_name: str, sample: bool, no_window: bool) -> Iterator[tuple[Source, Window | None]]:
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            # SIGTERM unwinds as Ctrl-C does, so that a video being written is finished.
+            stack.callback(
+                signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+            )
+        source = stack.enter_context(closing(open_source(str(shipped(SAMPLE_FILM)) if sample else source_name)))
+        if isinstance(source, LiveSource):
+            output.tell(f"Watching {source.name}: {source.mode}.")
+        yield source, None if no_window else stack.enter_context(closing(Window("Add --no-window to run without one.")))

@@ -1,0 +1,71 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from setvision.errors import CardError, SetvisionError
+from setvision.game.cards import Card
+from setvision.game.notation import parse_card
+from setvision.geometry import area_box
+from setvision.hints import MAX_HINT
+
+Correction = tuple[int | None, Card | None]
+_ANY_PICTURE = (10**9, 10**9)
+
+
+class Reader(StrEnum):
+    BOTH = "both"
+    MEASURED = "measured"
+    LEARNED = "learned"
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+ReaderOption = Annotated[Reader, typer.Option(help="Read cards by their measurements, by the network, or both.")]
+Hint = Annotated[
+    int | None,
+    typer.Option(min=0, max=MAX_HINT, metavar="N", help="Reveal only how many sets there are (0), or N cards of one."),
+]
+Area = Annotated[
+    str | None,
+    typer.Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Leave out cards beyond this box, in pixels or in fractions."),
+]
+Cards = Annotated[
+    list[str] | None,
+    typer.Option("--card", metavar="[ID=]CARD", help="Correct a card (ID=CARD), drop one (ID=none) or add one (CARD)."),
+]
+Source = Annotated[str, typer.Argument(metavar="[SOURCE]", help="A camera's number, a video file or a stream's URL.")]
+SampleFilm = Annotated[bool, typer.Option("--sample", help="Use the rendered sample clip.")]
+NoWindow = Annotated[bool, typer.Option("--no-window", help="Only print events. A file is read as fast as possible.")]
+
+
+def parse_area(text: str | None) -> list[float] | None:
+    if text is None:
+        return None
+    try:
+        area = [float(part) for part in re.split(r"[,;\s]+", text.strip())]
+    except ValueError:
+        raise SetvisionError(f'"{text}" is not an area. Give left,top,right,bottom, such as 0,0.2,1,0.9.') from None
+    area_box(area, _ANY_PICTURE)
+    return area
+
+
+def parse_id(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 10):
+        raise CardError(f'"{text}" is not a card\'s id. Use the numbers that "setvision find" shows.')
+    return int(text)
+
+
+def parse_corrections(texts: Sequence[str] | None) -> list[Correction]:
+    """In the order given, except that cards are added first so that a dropped card's id is not used again."""
+    corrections: list[Correction] = []
+    for text in texts or ():
+        card_id, equals, card = text.rpartition("=")
+        dropped = equals and card.strip().lower() == "none"
+        corrections.append((parse_id(card_id) if equals else None, None if dropped else parse_card(card)))
+    return sorted(corrections, key=lambda correction: correction[0] is not None)

@@ -1,0 +1,84 @@
+"""From the photos named on a command line to their results."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from setvision.cli.options import Correction
+from setvision.errors import CardError, PhotoError, SetvisionError
+from setvision.vision.file_kinds import pictures_in
+from setvision.vision.photo import Photo, decode, read_file, read_stream
+from setvision.wording import listed
+
+if TYPE_CHECKING:
+    from setvision.api import Result
+
+STANDARD_INPUT = "-"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the user asked for photos to be read."""
+
+    reader: str
+    area: Sequence[float] | None
+    corrections: Sequence[Correction]
+
+
+def expand(names: Sequence[str]) -> list[str]:
+    """Each folder replaced by its pictures. A folder with none stays, to be reported in its turn."""
+    sources = []
+    for name in names:
+        try:
+            is_folder = name not in (STANDARD_INPUT, "") and Path(name).is_dir()
+            sources += [str(path) for path in pictures_in(Path(name))] if is_folder else [name]
+        except (PhotoError, OSError):
+            sources.append(name)
+    return sources
+
+
+def results(sources: Sequence[str], reading: Reading) -> Iterator[tuple[str, Result | SetvisionError]]:
+    """Each photo's result or error, in order. The next photo is decoded while this one is read."""
+    with ThreadPoolExecutor(1) as decoder:
+        ahead = _start_loading(decoder, sources[0])
+        for source, following in zip(sources, [*sources[1:], None], strict=True):
+            loading = ahead
+            if following is not None:
+                ahead = _start_loading(decoder, following)
+            try:
+                yield source, _result(source, loading, reading)
+            except SetvisionError as error:
+                yield source, error
+
+
+def _start_loading(decoder: ThreadPoolExecutor, source: str) -> Future[tuple[bytes, Photo]] | None:
+    """None for standard input, which the main thread reads so that Ctrl-C can end the wait."""
+    return None if source == STANDARD_INPUT else decoder.submit(_load, source)
+
+
+def _load(source: str) -> tuple[bytes, Photo]:
+    if source == STANDARD_INPUT:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise PhotoError("Cannot read standard input: nothing is piped in. Name a photo instead.")
+        content = read_stream(sys.stdin.buffer, "standard input")
+        return content, decode(content, "standard input")
+    content = read_file(Path(source))
+    return content, decode(content, source)
+
+
+def _result(source: str, loading: Future[tuple[bytes, Photo]] | None, reading: Reading) -> Result:
+    content, photo = loading.result() if loading else _load(source)
+    from setvision.api import analyse  # Slow to import, so a photo that is refused does not wait for it.
+
+    result = analyse(source, photo, content, reading.reader, reading.area)
+    for card_id, card in reading.corrections:
+        result = result.corrected(card_id, card)
+    for _, card in reading.corrections:
+        if len(ids := [seen.id for seen in result.cards if seen.card == card and seen.certain]) > 1:
+            raise CardError(f"The same card is there twice: {card}, as cards {listed(ids)}. Correct or drop one.")
+    return result

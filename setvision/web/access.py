@@ -1,0 +1,107 @@
+"""Who may ask: every request's Host, Origin and token are checked here, before any route."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+if TYPE_CHECKING:
+    from setvision.web.pairing import Pairing
+
+_PLAYERS_MAY_ASK = ("/play", "/page/board", "/page/join", "/page/buzz", "/page/claim", "/page/report")
+_COOKIE = "setvision"
+_YEAR = 365 * 24 * 3600
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
+    "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+@dataclass(frozen=True)
+class Access:
+    """`hosts` are this computer's names, the best first. With no `pairing`, only this computer can connect."""
+
+    hosts: Sequence[str]
+    port: int
+    pairing: Pairing | None
+
+    def address(self, for_host: bool) -> str:
+        page = f"{self.hosts[0]}:{self.port}/{'' if for_host else 'play'}"
+        if self.pairing is None:
+            return f"http://{page}"
+        return f"https://{page}?token={self.pairing.host_token if for_host else self.pairing.player_token}"
+
+    def role_of(self, token: str) -> str | None:
+        if self.pairing is None:
+            return "host"
+        known = {"host": self.pairing.host_token, "player": self.pairing.player_token}
+        return next(
+            (
+                role
+                for role, real in known.items()
+                if secrets.compare_digest(real.encode(), token.encode(errors="replace"))
+            ),
+            None,
+        )
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope)
+        given = request.query_params.get("token")
+        token = (
+            given
+            or request.headers.get("authorization", "").removeprefix("Bearer ")
+            or request.cookies.get(_COOKIE, "")
+        )
+        role = scope["role"] = self._access.role_of(token)
+        refusal = self._refusal(request, role)
+        # A host who tries the players' code stays the host.
+        remember = (
+            self._access.pairing
+            and given
+            and not refusal
+            and self._access.role_of(request.cookies.get(_COOKIE, "")) != "host"
+        )
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                if remember:
+                    headers.append(
+                        "Set-Cookie", f"{_COOKIE}={given}; Max-Age={_YEAR}; Path=/; Secure; HttpOnly; SameSite=Lax"
+                    )
+            await send(message)
+
+        await (JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app)(
+            scope, receive, send_with_headers
+        )
+
+    def _refusal(self, request: Request, role: str | None) -> tuple[int, str] | None:
+        host, path = request.headers.get("host", "").lower(), request.scope["path"]
+        if host.removesuffix(f":{self._access.port}") not in self._access.hosts:
+            return 403, "That is not this computer's address. Use the one that setvision printed."
+        if request.headers.get("origin", "").lower() not in ("", f"{request.scope['scheme']}://{host}"):
+            return 403, "Requests from other sites are refused."
+        if role is None:
+            return 401, "This needs the code. Scan the QR code again."
+        if role != "host" and path not in _PLAYERS_MAY_ASK and not path.startswith("/static/"):
+            return 403, "Only the host can do that."
+        return None

@@ -1,0 +1,87 @@
+"""The routes. /api/find is public. Those under /page/ are the page's own, and may change with it."""
+
+from __future__ import annotations
+
+import asyncio
+import mimetypes
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from setvision.errors import SetvisionError
+from setvision.files import SAMPLE_PHOTO, shipped
+from setvision.web.access import Access, Gate
+from setvision.web.game_routes import GameRoutes
+from setvision.web.photo_routes import PhotoRoutes
+from setvision.web.table_host import TableHost
+
+_STATIC = Path(__file__).parent / "static"
+
+
+def create_app(host: TableHost, access: Access, stopping: Callable[[], bool]) -> ASGIApp:
+    mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which modules refuse.
+    photos = PhotoRoutes()
+    game = GameRoutes(host, access, photos.frames)
+    gets = {
+        "/": _file(_STATIC / "index.html"),
+        "/play": _file(_STATIC / "play.html"),
+        "/page/sample": _file(shipped(SAMPLE_PHOTO)),
+        "/page/board": game.board,
+        "/page/report": game.report,
+        "/page/invitation": game.invitation,
+        "/page/camera-view": game.camera_view,
+    }
+    posts = {
+        "/api/find": photos.find,
+        "/page/photo": photos.photo,
+        "/page/correct": photos.correct,
+        "/page/judge": photos.judge,
+        "/page/live": photos.live,
+        "/page/frame": game.frame,
+        "/page/camera": game.camera,
+        "/page/act": game.act,
+        "/page/replay": game.replay,
+        "/page/join": game.join,
+        "/page/buzz": game.buzz,
+        "/page/claim": game.claim,
+    }
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        clock = asyncio.create_task(game.keep_time(stopping))
+        yield
+        await clock
+        game.close()
+
+    routes = [
+        *(Route(path, handler) for path, handler in gets.items()),
+        *(Route(path, handler, methods=["POST"]) for path, handler in posts.items()),
+        Mount("/static", StaticFiles(directory=_STATIC)),
+    ]
+    handlers = dict.fromkeys((HTTPException, SetvisionError, ClientDisconnect), _plain_error)
+    return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers), access)
+
+
+def _file(path: Path) -> Callable[[Request], Awaitable[Response]]:
+    async def send(_: Request) -> Response:
+        return FileResponse(path)
+
+    return send
+
+
+async def _plain_error(request: Request, error: Exception) -> Response:
+    status, reason, headers = (
+        (error.status_code, error.detail, error.headers)
+        if isinstance(error, HTTPException)
+        else (400, str(error), None)
+    )
+    source = {"source": "upload"} if request.scope["path"] == "/api/find" else {}
+    return JSONResponse({**source, "error": reason.encode(errors="replace").decode()}, status, headers)

@@ -1,0 +1,36 @@
+// Small drawings of cards.
+
+import { svg } from "./dom.js";
+
+export const FEATURES = {
+  number: [1, 2, 3],
+  colour: ["red", "green", "purple"],
+  filling: ["empty", "patterned", "solid"],
+  shape: ["diamond", "rectangle", "oval", "squiggle"],
+};
+export const INKS = { red: "#d62d20", green: "#0a8a43", purple: "#6a2ca0" };
+const PATHS = {
+  diamond: "M10 1 19 20 10 39 1 20Z",
+  rectangle: "M2 2H18V38H2Z",
+  oval: "M2 10a8 8 0 0 1 16 0V30a8 8 0 0 1-16 0Z",
+  squiggle: "M3 3C14-2 21 8 16 19 13 27 22 33 17 37 6 42-1 32 4 21 7 13-2 7 3 3Z",
+};
+
+document.body.append(svg("svg", { width: 0, height: 0, "aria-hidden": true, style: "position:absolute" },
+  Object.entries(INKS).map(([colour, fill]) =>
+    svg("pattern", { id: `stripes-${colour}`, width: 6, height: 6, patternUnits: "userSpaceOnUse" },
+      svg("rect", { width: 6, height: 2.2, fill })))));
+
+// The card's symbols side by side, each 24 wide and 40 tall, starting at the origin.
+export function symbols(card, transform) {
+  const stroke = INKS[card.colour];
+  const fill = { empty: "none", patterned: `url(#stripes-${card.colour})`, solid: stroke }[card.filling];
+  return svg("g", { fill, stroke, "stroke-width": 2.5, transform },
+    Array.from({ length: card.number }, (_, index) => svg("path", { d: PATHS[card.shape], transform: `translate(${24 * index + 2})` })));
+}
+
+export function face(card) {
+  const name = Object.keys(FEATURES).map((feature) => card[feature]).join(" ");
+  return svg("svg", { class: "face", viewBox: "0 0 84 54", role: "img", "aria-label": name },
+    symbols(card, `translate(${42 - 12 * card.number} 7)`));
+}

@@ -1,0 +1,52 @@
+// Build elements. Strings become text nodes, so a name can never become markup.
+
+export const byId = (id) => document.getElementById(id);
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== null) element.setAttribute(name, value);
+  }
+  element.append(...children.flat().filter((child) => child || child === 0));
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const button = (text, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, text);
+
+export const row = (...children) => html("div", { class: "row choices" }, ...children);
+
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+// Replace what an element holds, and keep the keyboard's place in it.
+export function redraw(element, ...children) {
+  const focusable = () => [...element.querySelectorAll("button, input, [tabindex]")];
+  const focused = focusable().indexOf(document.activeElement);
+  element.replaceChildren(...children.flat().filter(Boolean));
+  focusable()[focused]?.focus({ preventScroll: true });
+}
+
+export function showBanner(element, tone, headline, detail) {
+  element.className = `banner ${tone}`;
+  element.replaceChildren(html("h1", {}, headline), html("p", {}, detail));
+  return element;
+}
+
+export function showProblem(text) {
+  byId("problem").textContent = text ?? "";
+  byId("problem").hidden = !text;
+}
+
+// Wrap a handler so that its failure is shown and its success clears the last one.
+export const reporting = (action) => async (...values) => {
+  try {
+    await action(...values);
+    showProblem(null);
+  } catch (error) {
+    showProblem(error.message);
+  }
+};
