@@ -10,7 +10,7 @@ import numpy as np
 
 from setvision.live import changes
 from setvision.live.changes import NEIGHBOURS, footprint, share
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, as_mask, minus
 
 WITH_SHADOW = 1.16
 """A card's footprint grown by this takes in its shadow and the error in its outline."""
@@ -63,16 +63,16 @@ class Backdrop:
         in_view, missing = footprint(now.shape, clear, WITH_SHADOW), footprint(now.shape, unclear, WITH_SHADOW)
         cards = in_view | missing
         arms = np.zeros_like(differs)
-        candidates = differs & ~(footprint(now.shape, clear) & ~missing)
-        if cv2.countNonZero(candidates & ~cards):
+        candidates = minus(differs, minus(footprint(now.shape, clear), missing))
+        if minus(candidates, cards).any():
             card_area = float(np.median([cv2.contourArea(quad) for quad in (*clear, *unclear)] or [600]))
             arms = _arms(Comparison(now, before, differs, candidates, cards), missing, still_seconds, card_area)
         comparison = Comparison(now, before, differs, arms, cards)
-        self._absorb(comparison, missing, cv2.compare(still_seconds, 0.05, cv2.CMP_GT), clear)
+        self._absorb(comparison, missing, as_mask(still_seconds > 0.05), clear)
         return comparison
 
     def _absorb(self, comparison: Comparison, missing: Pixels, still: Pixels, clear: Sequence[Floats]) -> None:
-        settled = still & ~missing & ~cv2.dilate(comparison.arms, NEIGHBOURS, iterations=2)
+        settled = minus(still, missing, cv2.dilate(comparison.arms, NEIGHBOURS, iterations=2))
         for quad in clear if cv2.countNonZero(comparison.arms) else ():
             around = footprint(still.shape, [quad], 1.5) & ~comparison.cards
             if share(comparison.arms & still, around) > 0.75:  # A card in plain view amid it, so it is a shadow.
@@ -84,24 +84,21 @@ class Backdrop:
 def _arms(comparison: Comparison, missing: Pixels, still_seconds: Floats, card_area: float) -> Pixels:
     """The blobs among `comparison.arms` that are things, and not light, or the place of something that left."""
     count, labels, stats, _ = cv2.connectedComponentsWithStats(comparison.arms)
-    beyond_cards = cv2.bitwise_not(comparison.cards)
     difference = cv2.addWeighted(comparison.now, 0.5, comparison.before, -0.5, 128)
     edges = [changes.edge_strength(picture) for picture in (comparison.now, comparison.before, difference)]
     height, width = labels.shape
     arms = np.zeros_like(comparison.arms)
     for label in np.flatnonzero(stats[1:count, cv2.CC_STAT_AREA] >= _LEAST_BLOB * card_area) + 1:
-        blob = cv2.compare(labels, int(label), cv2.CMP_EQ)
-        outside = blob & beyond_cards
+        blob = as_mask(labels == label)
+        outside = minus(blob, comparison.cards)
         if cv2.countNonZero(outside) < _LEAST_BLOB * card_area:
             continue
         left, top, blob_width, blob_height = stats[label, :4]
         from_outside = left == 0 or top == 0 or left + blob_width == width or top + blob_height == height
         rested = float(np.percentile(still_seconds[outside > 0], 3))
-        if rested > (_RESTING_ARM_SECONDS if from_outside else _RESTING_OBJECT_SECONDS) and not cv2.countNonZero(
-            blob & missing
-        ):
+        if rested > (_RESTING_ARM_SECONDS if from_outside else _RESTING_OBJECT_SECONDS) and not (blob & missing).any():
             continue
-        rim = cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, NEIGHBOURS) & cv2.erode(beyond_cards, NEIGHBOURS)
+        rim = minus(cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, NEIGHBOURS), cv2.dilate(comparison.cards, NEIGHBOURS))
         rim_now, rim_before, rim_change = (cv2.mean(edge, rim)[0] for edge in edges)
         is_light = 2 * rim_change < _SHARP_EDGE and cv2.mean(edges[2], outside)[0] < _NEW_TEXTURE
         if rested < 0.15 or not (is_light or rim_before > _VACATED * rim_now):
@@ -112,4 +109,4 @@ def _arms(comparison: Comparison, missing: Pixels, still_seconds: Floats, card_a
 def _is_shade(comparison: Comparison) -> Pixels:
     ratios = cv2.divide(comparison.now, comparison.before, scale=128)
     spread = changes.strongest_channel(ratios) - (255 - changes.strongest_channel(255 - ratios))
-    return cv2.compare(spread, 14, cv2.CMP_LT)
+    return as_mask(spread < 14)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, as_mask
 
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 _NOISE = 7
@@ -31,7 +31,7 @@ def changed(before: Pixels, now: Pixels) -> Pixels:
         cv2.subtract(now, cv2.dilate(before, NEIGHBOURS)), cv2.subtract(cv2.erode(before, NEIGHBOURS), now)
     )
     allowed = cv2.convertScaleAbs(cv2.max(before, now), alpha=_NOISE_PER_LEVEL, beta=_NOISE)
-    return cv2.compare(strongest_channel(cv2.subtract(excess, allowed)), 0, cv2.CMP_GT)
+    return as_mask(strongest_channel(cv2.subtract(excess, allowed)) > 0)
 
 
 def strongest_channel(picture: Pixels) -> Pixels:

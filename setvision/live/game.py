@@ -44,6 +44,7 @@ class Game:
     def __init__(self, setup: Event, keeping: Keeping) -> None:
         self._keeping = keeping
         self._writer: RecordWriter | None = None
+        self._latest: tuple[float, Announcement] | None = None
         self._views: deque[tuple[TableState, Pixels]] = deque(maxlen=_VIEWS_KEPT)
         self._begin([])
         self._open_record(setup)
@@ -132,7 +133,7 @@ class Game:
         self.referee = Referee(Ledger(events))
         self.started, self._recorded_source = datetime.now().isoformat(), self._keeping.source
         self._replays = Replays()
-        self._latest: tuple[float, Announcement] | None = None
+        self._latest = None
 
     def _open_record(self, setup: Event) -> None:
         self.referee.record(setup)

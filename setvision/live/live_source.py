@@ -26,7 +26,7 @@ _FAILED_READS = 5
 class LiveSource:
     is_live = True
     ended = False
-    duration = None
+    duration: float | None = None
     rate = USUAL_RATE
 
     def __init__(self, name: str, opener: Callable[[], cv2.VideoCapture]) -> None:

@@ -25,9 +25,11 @@ class Screen(Protocol):
 
     trouble: str | None
     """Why no frames are coming. The loop sets it."""
-    holding: bool
-    """The user has stopped the picture, so a file waits."""
     quitting: bool
+
+    @property
+    def holding(self) -> bool:
+        """The user has stopped the picture, so a file waits."""
 
     def add(self, frame: Frame) -> None: ...
     def wait(self, seconds: float) -> None:

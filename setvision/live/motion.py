@@ -10,7 +10,7 @@ import numpy as np
 from setvision.geometry import Point, Quad
 from setvision.live import changes
 from setvision.live.steadying import Steadier
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, warped
 from setvision.vision.finder import shrink
 
 _SMALL_SIDE = 320
@@ -40,7 +40,7 @@ class Motion:
     @property
     def to_frame(self) -> Floats:
         """The homography from the steady picture to the frame."""
-        return self._enlarge @ self._steadier.to_frame
+        return np.asarray(self._enlarge @ self._steadier.to_frame)
 
     def add(self, time: float, frame_bgr: Pixels) -> bool:
         """Take in the next frame. True if anything in it moved."""
@@ -56,7 +56,7 @@ class Motion:
         return moved
 
     def in_steady_view(self, points: Quad) -> Floats:
-        return cv2.perspectiveTransform(np.array([points], np.float32), np.linalg.inv(self.to_frame))[0]
+        return warped(points, np.linalg.inv(self.to_frame))
 
     def still_for(self, outline: Sequence[Point]) -> float:
         """Seconds since anything moved inside a convex outline, or anywhere if it is empty."""
@@ -70,5 +70,5 @@ class Motion:
         now = self._steadier.steady(self._small)
         before = changes.exposed_like(self.picture, changes.exposure_gain(self.picture, now).clip(*_GRADUAL_GAIN))
         return now, cv2.morphologyEx(
-            changes.changed(before, now) | changes.changed(now, before), cv2.MORPH_OPEN, _SPECK
+            cv2.bitwise_or(changes.changed(before, now), changes.changed(now, before)), cv2.MORPH_OPEN, _SPECK
         )

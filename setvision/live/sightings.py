@@ -46,15 +46,15 @@ class Spotter:
         self, time: float, frame_bgr: Pixels, still_for: Callable[[Quad], float]
     ) -> list[tuple[float, SeenCard]]:
         height, width = frame_bgr.shape[:2]
-        outlines, _ = find_outlines(frame_bgr, finder_side((width, height), self._card_px or height / 4))
+        outlines, strengths = find_outlines(frame_bgr, finder_side((width, height), self._card_px or height / 4))
         kept = [
             (read, seen)
             for read, seen in self._last
             if seen.certain and time - read < min(_TRUSTED_SECONDS, still_for(seen.corners))
         ]
         unread = [
-            corners
+            all(off_centre(seen.corners, centre(corners)) > SAME_PLACE for _, seen in kept)
             for corners in outlines.tolist()
-            if all(off_centre(seen.corners, centre(corners)) > SAME_PLACE for _, seen in kept)
         ]
-        return kept + [(time, seen) for seen in read_at(frame_bgr, np.array(unread, np.float32))]
+        chosen = np.flatnonzero(unread)
+        return kept + [(time, seen) for seen in read_at(frame_bgr, outlines[chosen], strengths[chosen])]

@@ -24,7 +24,7 @@ class Steadier:
     @property
     def drift(self) -> float:
         """How far the view has moved, as a share of its width."""
-        return self._apart(self.to_frame, np.eye(3)) / self._size_wh[0]
+        return float(self._apart(self.to_frame, np.eye(3)) / self._size_wh[0])
 
     def steady(self, small_bgr: Pixels) -> Pixels:
         if not self.drift:

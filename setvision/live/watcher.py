@@ -19,7 +19,7 @@ from setvision.live.sightings import Spotter
 from setvision.table import Doubt, SeenCard, reading_of
 from setvision.tracking.state import TableState
 from setvision.tracking.tracker import Tracker
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, warped
 
 _TICK_SECONDS = 0.09  # Frames closer together than this are shown and not analysed.
 _ALERT_SECONDS = 1.0  # Every tick is read for this long after the last motion.
@@ -99,7 +99,7 @@ class Watcher:
         def moved(points: Quad) -> Quad:
             if not points:
                 return points
-            return tuple((x, y) for x, y in cv2.perspectiveTransform(np.array([points]), warp)[0].tolist())
+            return tuple((x, y) for x, y in warped(points, warp).tolist())
 
         self.tracker.move(moved)
         self._spotter.move(moved)

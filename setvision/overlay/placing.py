@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from setvision.table import SeenCard
-from setvision.vision.arrays import UNIT_SQUARE, Floats
+from setvision.vision.arrays import UNIT_SQUARE, Floats, warped
 
 _SYMBOL_REACH_ACROSS = 0.37  # From the card's centre, as shares of its width and length.
 _SYMBOL_REACH_ALONG = {1: 0.14, 2: 0.29, 3: 0.43}
@@ -21,7 +21,7 @@ def symbol_zone(seen: SeenCard) -> Floats:
     """The quadrilateral that holds the card's symbols. A doubtful card may have three."""
     reach = np.array([_SYMBOL_REACH_ACROSS, _SYMBOL_REACH_ALONG[seen.number if seen.certain else 3]])
     warp = cv2.getPerspectiveTransform(UNIT_SQUARE, np.array(seen.corners, np.float32))
-    return cv2.perspectiveTransform((0.5 + (2 * UNIT_SQUARE - 1) * reach).astype(np.float32)[None], warp)[0]
+    return warped(0.5 + (2 * UNIT_SQUARE - 1) * reach, warp)
 
 
 class Room:

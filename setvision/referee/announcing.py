@@ -32,16 +32,10 @@ def about_call(call: Call, ledger: Ledger) -> Announcement:
     if why := ledger.standings().barred.get(call.number):
         return Announcement("It does not count.", why + put_back, "wrong")
     if call.outcome is Outcome.SET:
-        return Announcement(f"Set{whose}!", "Awarded by the host." if call.awarded else call.reason, "set")
+        return Announcement(f"Set{whose}!", "Awarded by the host." if call.awarded else _why(call), "set")
     if call.outcome is Outcome.NOT_SET:
-        reason = (
-            call.reason.removeprefix("Not a set: ")
-            if not call.cards or call.reason.startswith("Not a set")
-            else "the host says so."
-        )
-        return Announcement(
-            f"{'Not a set' if call.cards else 'Wrong call'}{whose}.", reason[0].upper() + reason[1:] + put_back, "wrong"
-        )
+        why = _why(call) if call.reason.startswith("Not a set") or not call.cards else "Ruled by the host."
+        return Announcement(f"{'Not a set' if call.cards else 'Wrong call'}{whose}.", why + put_back, "wrong")
     if call.outcome is Outcome.EARLY:
         return Announcement(f"Too early{whose}.", "Wait until the deal is finished." + put_back, "wrong")
     if call.outcome is Outcome.UNSURE:
@@ -49,6 +43,11 @@ def about_call(call: Call, ledger: Ledger) -> Announcement:
             "I cannot tell.", f"{call.reason.split('. ')[0].rstrip('.')}. Was take {call.number} a set?", "unsure"
         )
     return Announcement(f"Take {call.number} does not count.", put_back.strip() if call.outcome is Outcome.BACK else "")
+
+
+def _why(call: Call) -> str:
+    reason = call.reason.removeprefix("A set: ").removeprefix("Not a set: ")
+    return reason[:1].upper() + reason[1:]
 
 
 def about_event(event: Event, ledger: Ledger) -> Announcement | None:

@@ -28,6 +28,8 @@ class Left:
     seen: SeenCard
     time: float
     origin: Point | None
+    muddled: bool = False
+    """It left among cards that could not be grouped, so what remains of them is no clear take either."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ def next_grab(left: Sequence[Left], now: float, hidden: int) -> Grab | None:
     if len(left) < 3:
         return None
     quiet = now - max(each.time for each in left)
+    if len(muddled := [each for each in left if each.muddled]) >= 3:
+        return Grab(tuple(muddled[:3]), False)
     run = recent(left, now - quiet)
     sets = [three for three in combinations(left, 3) if _is_set(three)]
     for three in sets:
@@ -85,15 +89,13 @@ def _other_take_stands(three: Sequence[Left], run: Sequence[Left], quiet: float,
     others = [each for each in run if each not in three]
     if _two_arms(three) or not _separate(three, others) or quiet < _MOMENT_SECONDS:
         return False
-    at_once = three[-1].time - three[0].time < _ONE_GRAB_SECONDS
-    if _one_arm(three) and at_once:
+    span = three[-1].time - three[0].time
+    if _one_arm(three) and span < _ONE_GRAB_SECONDS:
         return hidden < _SWEEPING_HIDES or quiet >= _PAUSE_SECONDS
-    together = three[-1].time - three[0].time < _APART_SECONDS
-    if len(others) % 3 and not together:
-        return False
-    return quiet >= (_MOMENT_SECONDS if together else _PAUSE_SECONDS) and (
-        not hidden or (together and quiet >= _PATIENCE_SECONDS)
-    )
+    if span < _APART_SECONDS:
+        return not hidden or quiet >= _PATIENCE_SECONDS
+    # Two players may be picking their cards up one by one, so the slower it goes the longer this waits.
+    return len(others) % 3 == 0 and not hidden and quiet >= min(max(span, _PAUSE_SECONDS), _ONE_GRAB_SECONDS)
 
 
 def _is_set(three: Sequence[Left]) -> bool:

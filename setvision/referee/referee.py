@@ -151,7 +151,10 @@ class Referee:
         while grab := next_grab(self._left, self.state.time, len(self.state.hidden)):
             self._report_arrivals(at_once=True)
             self._rule(grab)
-            self._left = [each for each in self._left if each not in grab.cards]
+            run = [] if grab.clear else recent(self._left, grab.cards[-1].time)
+            self._left = [
+                replace(each, muddled=True) if each in run else each for each in self._left if each not in grab.cards
+            ]
 
     def _rule(self, grab: Grab) -> None:
         cards = tuple(each.seen.card for each in grab.cards)
@@ -203,7 +206,7 @@ class Referee:
                     won=won,
                     whole=len(back) == len(call.out),
                 )
-        whole = len(self._dealt) % 3 == 0 and (self.state.settled or self._is_full(len(self._table)))
+        whole = self._is_full(len(self._table)) or (self.state.settled and len(self._dealt) % 3 == 0)
         if self._dealt and (at_once or whole):
             dealt, self._dealt = [self._table.get(seen.id, seen).card for seen in self._dealt], []
             self.emit("deal", cards=list(map(card_json, dealt)), deck=self.deck_left)

@@ -31,7 +31,7 @@ def gap(first: Quad, second: Quad) -> float:
 
     def one_way(card: Quad, other: Quad) -> float:
         across, along = zip(*(on_card(card, corner) for corner in other), strict=True)
-        return (
+        return float(
             max(min(across) - 1, -1 - max(across), (min(along) - 1) * CARD_ASPECT, (-1 - max(along)) * CARD_ASPECT) / 2
         )
 

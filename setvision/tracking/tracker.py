@@ -196,7 +196,7 @@ class Tracker:
                 old for old in self._tracks if not old.in_view and off_centre(track.home, centre(old.home)) < 0.8
             ]:
                 self._remove(time, old)
-            track.id = self._gone.pop(track.card, None) or next(self._ids)
+            track.id = self._gone.pop(track.card, 0) or next(self._ids)
             self._departures.pop(track.id, None)
             self._others.remove(track)
             self._tracks.append(track)

@@ -1,9 +1,11 @@
-"""Names for the arrays that pass between stages."""
+"""Names for the arrays that pass between stages, and the smallest operations on them."""
 
+from collections.abc import Callable
 from typing import Any
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 # OpenCV's stubs return arrays of no fixed dtype, so these aliases document and do not enforce.
 Pixels = NDArray[Any]
@@ -12,5 +14,25 @@ Pixels = NDArray[Any]
 Floats = NDArray[Any]
 """float32 unless a docstring says otherwise. Points are (x, y) in pixels."""
 
+Recolour = Callable[[Pixels], Pixels]
+"""Converts BGR pixels from a photo's own colour profile to sRGB."""
+
 UNIT_SQUARE: Floats = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 """A card's corners in their order everywhere: clockwise on screen, along a short side first."""
+
+
+def as_mask(condition: NDArray[np.bool_]) -> Pixels:
+    """255 where the condition holds and 0 elsewhere, as OpenCV takes masks."""
+    return condition.view(np.uint8) * np.uint8(255)
+
+
+def minus(mask: Pixels, *others: Pixels) -> Pixels:
+    """The mask without the others."""
+    for other in others:
+        mask = mask & ~other
+    return mask
+
+
+def warped(points: ArrayLike, homography: Floats) -> Floats:
+    """Points (n, 2) through a homography (3, 3)."""
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32)[None], homography)[0])

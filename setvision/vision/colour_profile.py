@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageCms
 
-from setvision.vision.arrays import Pixels
-
-Recolour = Callable[[Pixels], Pixels]
+from setvision.vision.arrays import Pixels, Recolour
 
 
 @lru_cache(maxsize=4)

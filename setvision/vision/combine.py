@@ -30,7 +30,10 @@ class Combined:
 
 
 def combine(view: View, learned: LearnedReading | None, measured: MeasuredReading | None, in_colour: bool) -> Combined:
-    wide = [_joint(learned and learned.odds[feature], measured and measured.odds[feature]) for feature in range(4)]
+    wide = [
+        _joint(learned.odds[feature] if learned else (), measured.odds[feature] if measured else ())
+        for feature in range(4)
+    ]
     if not in_colour:
         wide[_COLOUR] = (1 / 3,) * 3
     odds = tuple(map(_three_way, wide))
@@ -60,9 +63,9 @@ def combine(view: View, learned: LearnedReading | None, measured: MeasuredReadin
     return Combined(seen, rectangle / max(diamond + rectangle, 1e-30))
 
 
-def _joint(learned: Sequence[float] | None, measured: Sequence[float] | None) -> tuple[float, ...]:
-    if learned is None or measured is None:
-        return tuple(learned or measured or ())
+def _joint(learned: Sequence[float], measured: Sequence[float]) -> tuple[float, ...]:
+    if not (learned and measured):
+        return tuple(learned or measured)
     weights = [
         first * (second + _MEASURED_FLOOR) ** _MEASURED_WEIGHT for first, second in zip(learned, measured, strict=True)
     ]

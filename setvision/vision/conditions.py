@@ -20,6 +20,7 @@ from setvision.vision.symbols import FACE
 SURELY_A_CARD = 0.9
 
 _COVERED = 0.5
+_BADLY_FRAMED = 0.09
 _GLARE = 0.4
 # Past the first of each pair a card is never certain. Past the second, that explains a doubt.
 _FEWEST_PIXELS, _FEW_PIXELS = 17, 42  # Across the card's narrower way.
@@ -53,7 +54,7 @@ def barring_doubt(view: View, learned: LearnedReading | None) -> Doubt | None:
     covered = learned is not None and learned.covered > _COVERED
     if _beyond_frame(_SYMBOL_ZONE @ view.corners, view) or (covered and _beyond_frame(view.corners, view)):
         return Doubt.CUT_OFF
-    if _chroma(view.crop_bgr) < _LEAST_CHROMA:
+    if _chroma(view.crop_bgr) < _LEAST_CHROMA or (learned and not covered and learned.misfit > _BADLY_FRAMED):
         return Doubt.UNCLEAR
     if covered:
         return Doubt.COVERED

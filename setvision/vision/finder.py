@@ -47,7 +47,7 @@ def _decode(maps: Floats) -> tuple[Floats, Floats]:
     votes = (np.stack([columns, rows], axis=1) + 0.5) * io.FINDER_STRIDE - 0.5 + cells[:, io.OFFSET] * io.OFFSET_UNIT_PX
     to_card = _inverse(_axes(cells)[:, :2])
     unclaimed = core.copy()
-    members = []
+    members: list[Floats] = []
     while len(members) < _MAX_CARDS and len(core) and unclaimed[seed := int(unclaimed.argmax())] > _MIN_PEAK:
         near = np.abs((votes - votes[seed]) @ to_card[seed]).max(axis=1) < _SAME_CARD
         members.append(near * unclaimed**2)

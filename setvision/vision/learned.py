@@ -37,14 +37,13 @@ def read_learned(balanced_crops: Sequence[Pixels]) -> list[LearnedReading]:
     return _readings(_logits([io.reader_picture(crop) for crop in balanced_crops]))
 
 
-def read_learned_closely(balanced_crops: Sequence[Pixels]) -> list[LearnedReading]:
-    """The mean over each crop's four mirror images, which is steadier and four times the work."""
-    pictures = [io.reader_picture(crop) for crop in balanced_crops]
-    views = [view for picture in pictures for view in (picture, *(cv2.flip(picture, code) for code in (1, 0, -1)))]
-    answers = _logits(views).reshape(len(pictures), 4, io.READER_OUTPUTS)
+def read_learned_closely(balanced_bgr: Pixels) -> LearnedReading:
+    """The mean over the crop's four mirror images, which is steadier and four times the work."""
+    picture = io.reader_picture(balanced_bgr)
+    answers = _logits([picture, *(cv2.flip(picture, code) for code in (1, 0, -1))])
     for view, axis in ((1, 0), (2, 1), (3, 0), (3, 1)):
-        answers[:, view, io.CORNER_SHIFTS] = io.mirrored_shifts(answers[:, view, io.CORNER_SHIFTS], axis)
-    return _readings(answers.mean(axis=1))
+        answers[view, io.CORNER_SHIFTS] = io.mirrored_shifts(answers[view, io.CORNER_SHIFTS], axis)
+    return _readings(answers.mean(axis=0, keepdims=True))[0]
 
 
 def _logits(pictures: list[Pixels]) -> Floats:

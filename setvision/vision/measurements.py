@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from skimage.feature import graycomatrix
 
-from setvision.vision.arrays import Pixels
+from setvision.vision.arrays import Pixels, as_mask, minus
 from setvision.vision.symbols import Symbols
 
 _GREY_LEVELS = 16
@@ -57,7 +57,7 @@ def measure(symbols: Symbols) -> Measurements | None:
     on_outline = symbols.ink[whole > within_outline]
     outline_ink = max(1.0, float(np.partition(on_outline, len(on_outline) * 4 // 5)[len(on_outline) * 4 // 5]))
     with_blur = cv2.dilate(whole, _OUTLINE_BAND)
-    paper = cv2.dilate(with_blur, _OUTLINE_BAND) & ~with_blur & cv2.compare(symbols.ink, outline_ink / 2, cv2.CMP_LT)
+    paper = minus(cv2.dilate(with_blur, _OUTLINE_BAND), with_blur, as_mask(symbols.ink >= int(outline_ink / 2)))
     bare_ink = cv2.mean(symbols.ink, paper)[0]
     inner_ink = cv2.mean(symbols.ink, inside)[0] - bare_ink
     hue, saturation = _ink_colour(symbols, with_blur, paper)

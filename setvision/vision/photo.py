@@ -13,8 +13,8 @@ import numpy as np
 from PIL import Image
 
 from setvision.errors import PhotoError, os_cause
-from setvision.vision.arrays import Pixels
-from setvision.vision.colour_profile import Recolour, cmyk_to_rgb, to_srgb
+from setvision.vision.arrays import Pixels, Recolour
+from setvision.vision.colour_profile import cmyk_to_rgb, to_srgb
 from setvision.vision.file_kinds import HEADER_BYTES, is_heif, is_picture, is_video
 
 MAX_MEGAPIXELS = 250

@@ -73,7 +73,8 @@ class PhotoRoutes:
         )
 
     def _watch(self, viewer: str, frame_bgr: Pixels, hint: int | None) -> dict[str, Any]:
-        watcher = self._watchers[viewer] = self._watchers.pop(viewer, None) or Watcher()
+        watcher = self._watchers.pop(viewer) if viewer in self._watchers else Watcher()
+        self._watchers[viewer] = watcher
         if len(self._watchers) > _MOST_VIEWERS:
             del self._watchers[next(iter(self._watchers))]
         state = watcher.watch(time.monotonic(), frame_bgr)

@@ -41,7 +41,7 @@ class Server:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         config = uvicorn.Config(
             create_app(host, access, stopping=lambda: server.should_exit),
-            ssl_certfile=access.pairing and access.pairing.certificate,
+            ssl_certfile=access.pairing.certificate if access.pairing else None,
             log_level="error",  # An access log would hold tokens.
             proxy_headers=False,
             ws="none",

@@ -61,7 +61,7 @@ class Canvas:
         """How many of `card_points` (n, 2), given on the unit square, show in the picture."""
         warp = cv2.getPerspectiveTransform(UNIT_SQUARE, corners.astype(np.float32))
         x, y = cv2.perspectiveTransform(card_points[None], warp)[0].round().astype(int).T
-        height, width = self.owner.shape
+        height, width = self.picture.shape[:2]
         framed = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         return float((self.owner[y[framed], x[framed]] == owner).sum() / len(card_points))
 

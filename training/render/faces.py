@@ -146,16 +146,14 @@ def _draw_symbol(rng: Rng, card: Card, printing: Printing, scale: float) -> Pixe
 
 def _pattern(rng: Rng, printing: Printing, size_wh: tuple[int, int], scale: float) -> Floats:
     period = printing.pattern_period * scale
-    cover: Floats
     if printing.angular is Shape.RECTANGLE:
         noise = smooth_noise(rng, size_wh, (period, period))
-        cover = np.clip((noise + 2.3 * (printing.pattern_cover - 0.5)) * 3 + 0.5, 0, 1)
-        return cover
+        return np.asarray(np.clip((noise + 2.3 * (printing.pattern_cover - 0.5)) * 3 + 0.5, 0, 1))
     position = np.arange(size_wh[0], dtype=np.float32)[None] * np.cos(printing.stripe_radians)
     if printing.stripe_radians:
         position = position + np.arange(size_wh[1], dtype=np.float32)[:, None] * np.sin(printing.stripe_radians)
     cover = np.clip(printing.pattern_cover * period / 2 + 0.5 - np.abs(position % period - period / 2), 0, 1)
-    return cover
+    return np.asarray(cover)
 
 
 def add_wear(rng: Rng, face_bgr: Pixels) -> None:

@@ -50,7 +50,7 @@ def card_back(rng: Rng) -> Pixels:
     )
     pale = pale_colour(rng)
     back = np.full((_WIDTH, _HEIGHT, 3), pale, np.uint8)
-    border = int(rng.choice([0, rng.integers(4, 14)]))
+    border = int(rng.choice([0, int(rng.integers(4, 14))]))
     back[border : _WIDTH - border, border : _HEIGHT - border] = ink
     if rng.random() < 0.3:
         scatter_doodles(rng, back[14:-14, 14:-14], 60, 8, [ink, pale])

@@ -133,7 +133,7 @@ def _lay_card(
 
 def _lay_at_edge(rng: Rng, canvas: Canvas, card_px: float, shadow: tuple[float, float, float]) -> Floats:
     """The deck, the box and other clutter are often half out of the picture."""
-    centre = rng.permutation([rng.random(), rng.integers(2)]) * canvas.owner.shape[::-1] + rng.normal(
+    centre = rng.permutation([rng.random(), float(rng.integers(2))]) * canvas.owner.shape[::-1] + rng.normal(
         0, card_px * 0.15, 2
     )
     corners: Floats = layouts.card_at((0, 0), rng.uniform(0, np.pi)) * card_px / rng.uniform(65, 130) + centre
@@ -143,7 +143,7 @@ def _lay_at_edge(rng: Rng, canvas: Canvas, card_px: float, shadow: tuple[float, 
 
 def _lay_mat(rng: Rng, canvas: Canvas, card_px: float, printing: Printing) -> None:
     """A second surface over part of the first: a mat, a laptop, or the floor beyond the table's edge."""
-    height, width = canvas.owner.shape
+    height, width = canvas.picture.shape[:2]
     corners = layouts.card_at((0, 0), rng.uniform(0, np.pi)) * width / rng.uniform(60, 200) + rng.uniform(
         (0, 0), (width, height)
     )

@@ -1,0 +1,183 @@
+"""Whole games as the tracker would report them, with the simulator's own account of what happened."""
+
+import random
+from dataclasses import dataclass, field
+
+from setvision.game.cards import full_deck
+from setvision.game.solver import find_sets, is_set
+from setvision.referee import actions
+from setvision.referee.ledger import Ledger, Outcome
+from setvision.referee.referee import Referee
+from setvision.referee.results import first_setup
+from setvision.referee.rules import HouseRules
+from setvision.table import known_card
+from setvision.tracking.state import Departure, TableState
+
+PLAYERS = ("Ada", "Ben", "Cleo")
+TICK = 0.2
+
+
+class Table:
+    """Cards on a table in front of a referee. Nothing reaches it until time passes."""
+
+    def __init__(self, cards, players=PLAYERS, joined=False, **rules):
+        self.referee = Referee(Ledger())
+        self.referee.record(first_setup(players, HouseRules().changed(rules), joined))
+        self.lying, self.hidden, self.departures, self.ids = {}, set(), {}, {}
+        self.time, self.moved_at, self.blind, self.events = 0, -1, False, self.referee.drain()
+        self.put(*cards)
+        self.wait(1)
+
+    @property
+    def scores(self):
+        return self.referee.ledger.standings().scores
+
+    def named(self, *names):
+        self.events += self.referee.drain()
+        return [event for event in self.events if event["event"] in names]
+
+    def put(self, *cards):
+        for card in cards:
+            self.lying[card] = known_card(self.ids.setdefault(card, len(self.ids) + 1), card)
+        self.moved_at = self.time
+
+    def remove(self, *cards, by=None):
+        for card in cards:
+            self.hidden.discard(card)
+            self.departures[self.lying.pop(card).id] = Departure(self.time, self.referee.ledger.seats.get(by))
+        self.moved_at = self.time
+
+    def take(self, cards, by=None):
+        self.remove(*cards, by=by)
+        self.wait(1)
+
+    def wait(self, seconds, watching=True):
+        for _ in range(max(1, round(seconds / TICK))):
+            self.time = round(self.time + TICK, 3)
+            if watching:
+                hidden, settled = frozenset(self.ids[card] for card in self.hidden), self.time - self.moved_at >= 0.5
+                self.referee.observe(
+                    TableState(
+                        self.time,
+                        tuple(self.lying.values()),
+                        hidden,
+                        settled and not self.blind,
+                        self.blind,
+                        self.departures,
+                    )
+                )
+        self.events += self.referee.drain()
+
+
+@dataclass
+class Account:
+    """`takes` holds the cards, the ruling and the player of each."""
+
+    takes: list = field(default_factory=list)
+    scores: dict = field(default_factory=lambda: dict.fromkeys(PLAYERS, 0))
+    wrong_rulings: int = 0
+    unsure: int = 0
+
+
+class SimulatedGame:
+    def __init__(self, seed):
+        self.rng = random.Random(seed)
+        self.deck = self.rng.sample(full_deck(), 81)
+        self.strict = seed % 3 == 0
+        self.table = Table([self.deck.pop() for _ in range(12)], wait_for_deal=self.strict)
+        self.account = Account()
+        self.largest_table = 12
+        self._settled_calls = 0
+
+    def play(self):
+        table, rng = self.table, self.rng
+        while (sets := self._sets()) or self.deck:
+            kind = rng.random()
+            if not sets or (kind < 0.03 and self.deck and len(table.lying) < 18):
+                self._deal(3)
+            elif kind < 0.13 and not is_set(cards := rng.sample(list(table.lying), 3)):
+                self._grab([cards], "not-set")
+                self._put_back(cards)
+            elif kind < 0.18:
+                table.take([lifted := rng.choice(list(table.lying))], rng.choice(PLAYERS))
+                self._put_back([lifted])
+            else:
+                self._good_grab(sets, hurried=kind > 0.7)
+        table.wait(2)
+        return self
+
+    def _sets(self):
+        cards = list(self.table.lying)
+        return [[cards[position] for position in found] for found in find_sets(cards)]
+
+    def _good_grab(self, sets, hurried):
+        first = self.rng.choice(sets)
+        second = next((cards for cards in sets if not set(cards) & set(first)), None) if hurried else None
+        if second and not self.strict and self.rng.random() < 0.7:
+            self._grab([first, second], "set")
+        else:
+            self._grab([first], "set")
+            if second and self.deck and len(self.table.lying) < 12:  # During the deal.
+                self.table.put(self.deck.pop())
+                self.table.wait(0.4)
+                self._grab([second], "early" if self.strict else "set")
+                if self.strict:
+                    self._put_back(second)
+        self._deal(12 - len(self.table.lying))
+
+    def _grab(self, grabs, ruling):
+        """The cards go under the hands, and their places come into view one by one."""
+        table, rng, schedule = self.table, self.rng, []
+        for order, (cards, player) in enumerate(zip(grabs, rng.sample(PLAYERS, 2), strict=False)):
+            start, pace = order * rng.choice([0, 0.4, 1]), rng.choice([0, 0.2, 0.2, 0.5, 1.4])
+            seen_from = player if rng.random() < 0.85 else None
+            schedule += [(start + index * pace, card, seen_from) for index, card in enumerate(cards)]
+            table.hidden |= set(cards) if pace < 1 else set()
+            self.account.takes.append((frozenset(cards), ruling, player))
+            self.account.scores[player] += {"set": 1, "not-set": -1, "early": 0}[ruling]
+        table.wait(0.2)
+        began = table.time
+        for when, card, seen_from in sorted(schedule, key=lambda step: step[0]):
+            while table.time < began + when - 1e-6:
+                table.wait(TICK, watching=rng.random() > 0.15)
+            table.remove(card, by=seen_from)
+        table.wait(1.4)
+        self._act_as_host()
+
+    def _act_as_host(self):
+        """Check each new ruling, answer the referee's questions, and sometimes make a slip and undo it."""
+        referee, account = self.table.referee, self.account
+        if len(referee.ledger.calls) < len(account.takes):
+            self.table.wait(5)
+        truths = account.takes[self._settled_calls :]
+        calls = referee.ledger.calls[self._settled_calls :]
+        account.wrong_rulings += abs(len(calls) - len(truths))
+        for call in sorted(calls, key=lambda call: call.outcome is Outcome.UNSURE)[: len(truths)]:
+            truth = next((truth for truth in truths if truth[0] == frozenset(call.cards)), truths[0])
+            truths.remove(truth)
+            cards, ruling, player = truth
+            if call.outcome is Outcome.UNSURE:
+                account.unsure += 1
+                actions.overrule(referee, call.number, Outcome(ruling), player)
+                continue
+            account.wrong_rulings += (cards, ruling) != (frozenset(call.cards), call.outcome) or call.player not in (
+                None,
+                player,
+            )
+            if call.player is None:
+                actions.assign(referee, call.number, player)
+            if self.rng.random() < 0.05 and not referee.ledger.over:
+                actions.overrule(referee, call.number, Outcome.VOID)
+                actions.undo(referee)
+        self._settled_calls = len(account.takes)
+
+    def _put_back(self, cards):
+        self.table.put(*cards)
+        self.table.wait(0.8)
+
+    def _deal(self, count):
+        for _ in range(min(count, len(self.deck))):
+            self.table.put(self.deck.pop())
+            self.table.wait(TICK, watching=self.rng.random() > 0.15)
+        self.table.wait(0.8)
+        self.largest_table = max(self.largest_table, len(self.table.lying))

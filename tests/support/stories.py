@@ -1,0 +1,103 @@
+"""Scripts for the film maker, each with its own account of what a watcher or a referee should say."""
+
+from dataclasses import dataclass
+
+from setvision.game.cards import full_deck
+from setvision.game.solver import find_sets, is_set
+from tests.support.film import Script
+
+PLAYERS = ("Ada", "Ben", "Cleo", "Dev")
+MISCHIEF = ("take", "rest", "swap", "tidy", "carry", "bump", "lights", "extra", "cover", "pile")
+
+
+@dataclass
+class Take:
+    cards: frozenset
+    is_set: bool
+    player: str
+    hand_gone: float
+
+
+def shuffled_deck(script, beginner=False):
+    deck = [card for card in full_deck(script.angular) if not beginner or card.filling == "solid"]
+    return [deck[index] for index in script.rng.permutation(len(deck))]
+
+
+def some(script, count):
+    cards = [script.slots[slot] for slot in sorted(script.slots)]
+    return [cards[index] for index in script.rng.permutation(len(cards))[:count]]
+
+
+def table_story(seed, steps=None, deck=None, **look):
+    """A table that is meddled with. Returns the script and each settled table, with when the hand left."""
+    script = Script(seed, **look)
+    rng, deck = script.rng, list(deck or shuffled_deck(script))
+    script.lay_out([deck.pop() for _ in range(12)])
+    for pile in rng.permutation(4)[: rng.integers(3)]:
+        script.lay_pile(deck.pop(), pile)
+    tables, time = [(0, script.table)], 1.4
+
+    def pause(end):
+        if script.table != tables[-1][1]:
+            tables.append((end, script.table))
+        return end + 1.3
+
+    for step in steps or rng.permutation(MISCHIEF)[:6]:
+        seat, [card] = int(rng.integers(4)), some(script, 1)
+        if step in ("take", "pile"):
+            time = pause(script.take(time, some(script, 3), seat, to_pile=step == "pile"))
+            time = pause(script.tidy(time, some(script, 1)[0], seat, to_free_slot=True)) if rng.random() < 0.3 else time
+        actions = {
+            "rest": (script.rest_hand, card, seat, rng.uniform(1, 5)),
+            "swap": (script.swap, card, deck[-1], seat),
+            "tidy": (script.tidy, card, seat),
+            "carry": (script.carry_through, deck[-1], seat),
+            "bump": (script.bump,),
+            "lights": (script.change_lights,),
+            "cover": (script.cover_camera, 1.5),
+        }
+        action, *arguments = actions.get(step, (script.deal, deck[-3:], seat))
+        time = pause(action(time, *arguments))
+        deck = [card for card in deck if card not in script.table]
+    script.duration = time
+    return script, tables
+
+
+def game_story(seed, beginner=False, hurried=False, wrong_share=0.12, most_takes=99, **look):
+    """A whole game at four seats. In a hurried one, grabs overlap each other and the deal."""
+    script = Script(seed, **look)
+    rng, deck = script.rng, shuffled_deck(script, beginner)
+    script.lay_out([deck.pop() for _ in range(12)])
+    takes, time = [], 1.5
+
+    def sets(cards):
+        return [[cards[position] for position in found] for found in find_sets(cards)]
+
+    def grab(start, cards, seat):
+        end = script.take(start, cards, seat, to_pile=is_set(cards) and rng.random() < 0.5)
+        takes.append(Take(frozenset(cards), is_set(cards), PLAYERS[seat], end))
+        return end
+
+    def refill(start, seat):
+        wanted = min(len(deck), max(0, 12 - len(script.slots)))
+        return script.deal(start, [deck.pop() for _ in range(wanted)], seat) if wanted else start
+
+    while len(takes) < most_takes and ((found := sets(some(script, 21))) or deck):
+        seat, other, dealer = (int(each) for each in rng.permutation(4)[:3])
+        if not found:
+            time = script.deal(time, [deck.pop() for _ in range(3)], dealer) + 1.2
+        elif rng.random() < wrong_share and not is_set(cards := some(script, 3)):
+            slots = [script.slot_of(card) for card in cards]
+            time = script.deal(grab(time, cards, seat) + 1.5, cards, seat, slots) + 1.2
+        else:
+            end = grab(time, found[0], seat)
+            second = sets(some(script, 21)) if hurried else []
+            if second and rng.random() < 0.5:
+                end = max(end, grab(time + 1, second[0], other))
+            elif second:
+                dealt = refill(end - 0.2, dealer)
+                end = max(dealt, grab(end + 0.3, second[0], other))
+            time = refill(end + (-0.2 if hurried else 0.9), dealer) + 1.2
+            time = max(time, end + 1.2)
+    script.duration = time + 2
+    return script, takes

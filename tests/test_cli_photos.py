@@ -1,0 +1,184 @@
+"""`find` and `check`, as a user runs them."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+import setvision
+from setvision.files import SAMPLE_FILM, shipped
+from setvision.overlay.placing import symbol_zone
+from tests.conftest import MOST_SETS_CODES, cards_of
+from training.render.tables import render_table
+
+PROGRAM = [sys.executable, "-m", "setvision"]
+
+
+def test_find_lists_cards_in_reading_order_and_their_sets(cli, busy_photo, no_set_photo):
+    [answer] = cli("find", "--json", busy_photo).json
+    assert [
+        setvision.Card(card["number"], card["colour"], card["filling"], card["shape"]) for card in answer["cards"]
+    ] == cards_of(MOST_SETS_CODES)
+    assert len(answer["sets"]) == 14
+    assert "14 sets among these 12 cards.\n  A: 1 2 3\n" in cli("find", busy_photo).out
+    assert "No set among these 12 cards." in cli("find", no_set_photo).out
+
+
+@pytest.mark.parametrize("hint", range(4))
+def test_a_hint_keeps_the_secret(cli, busy_photo, hint):
+    [answer] = cli("find", "--json", "--hint", hint, busy_photo).json
+    assert (answer["set_count"], answer["hint"], "sets" in answer) == (14, [1, 2, 3][:hint], False)
+    assert "A:" not in cli("find", "--hint", hint, busy_photo).out
+    result = setvision.find(busy_photo)
+    differs = (np.asarray(result.draw(hint=hint)) != np.asarray(result.draw(hint=0))).any(axis=2)
+    marked = [
+        seen.id
+        for seen in result.cards
+        if differs[tuple(np.mean(seen.corners[:2], axis=0).round().astype(int)[::-1])]
+        or any(differs[round(y), round(x)] for x, y in seen.corners)
+    ]
+    assert marked == [1, 2, 3][:hint]
+
+
+def test_corrections_and_the_area_change_the_sets(cli, no_set_photo):
+    def ids_and_sets(*options):
+        [answer] = cli("find", "--json", no_set_photo, *options).json
+        return [card["id"] for card in answer["cards"]], answer["sets"], answer["warnings"]
+
+    assert [1, 2, 12] in ids_and_sets("--card", "12=1 red empty diamond")[1]
+    assert [1, 2, 13] in ids_and_sets("--card", "12=none", "--card", "1 red empty diamond")[1]
+    ids, _, warnings = ids_and_sets("--card", "3=none")
+    assert 3 not in ids
+    assert "11 cards, which is not a multiple of three" in warnings[0]
+    assert len(ids_and_sets("--area", "0,0,0.5,1")[0]) == len(ids_and_sets("--area", "0,0,640,720")[0]) == 6
+
+
+def test_explain_gives_both_readers_and_the_thresholds(cli, busy_photo, tmp_path):
+    ran = cli("find", "--explain", busy_photo, "-o", tmp_path / "out.png")
+    assert ran.out.count("colour: measured red") == 9
+    assert ran.out.count("threshold:") == 48
+    assert Image.open(tmp_path / "out.png").height > 1500
+    [answer] = cli("find", "--explain", "--json", "--reader", "measured", busy_photo).json
+    assert answer["cards"][0]["explain"]["shape"]["measured"].startswith("diamond")
+    assert answer["cards"][0]["explain"]["shape"]["learned"] == ""
+
+
+def test_no_mark_covers_a_symbol(busy_table):
+    result = setvision.find(busy_table.picture_bgr)
+    marked = np.asarray(result.draw())[..., ::-1]
+    zones = np.zeros(marked.shape[:2], np.uint8)
+    cv2.fillPoly(zones, [symbol_zone(seen).round().astype(np.int32) for seen in result.cards], 255)
+    differs = (marked != busy_table.picture_bgr).any(axis=2)
+    assert differs.mean() > 0.03
+    assert not differs[zones > 0].any()
+
+
+def test_a_folder_skips_other_files_and_goes_on_after_a_bad_photo(cli, busy_photo, tmp_path):
+    folder = tmp_path / "photos"
+    folder.mkdir()
+    (folder / "a.jpg").write_bytes(busy_photo.read_bytes()[:5000])
+    (folder / "notes.txt").write_text("hello")
+    for name in ("b.JPG", "._b.jpg"):
+        shutil.copy(busy_photo, folder / name)
+    ran = cli("find", "--json", folder, "-o", tmp_path / "out")
+    assert ran.code == 2
+    assert [sorted(line)[:2] for line in ran.json] == [["error", "source"], ["cards", "height"]]
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["b-sets.jpg"]
+
+
+def test_bad_input_gets_one_line(cli, busy_photo, tmp_path):
+    (tmp_path / "empty.jpg").touch()
+    (tmp_path / "text.jpg").write_text("not a picture at all")
+    assert cli("find", tmp_path / "absent.jpg").refused("absent.jpg", "no such file")
+    assert cli("find", tmp_path / "empty.jpg").refused("empty.jpg", "empty")
+    assert cli("find", tmp_path / "text.jpg").refused("text.jpg", "not a picture")
+    assert cli("find", shipped(SAMPLE_FILM)).refused("setvision watch")
+    assert cli("find", "[red]a\x1b[2J\nb.jpg").refused("[red]a\\x1b[2J\\nb.jpg")
+    assert cli("find", busy_photo, "-o", tmp_path / "absent" / "out.png").refused("out.png", "no such folder")
+    assert cli("find", busy_photo, "-o", tmp_path / "out.doc").refused(".png")
+    assert cli("find", busy_photo, "--card", "40=none").refused("no card 40")
+    assert cli("find", busy_photo, "--card", "1 red empty diamond").refused("twice")
+    assert cli("find", busy_photo, "--area", "5,5,1,1").refused("area")
+    assert cli("find", busy_photo, "--hint", "9").refused("--hint")
+    assert cli("fnid").refused("fnid")
+
+
+def test_the_photo_is_never_overwritten(cli, busy_photo, tmp_path):
+    photo = shutil.copy(busy_photo, tmp_path / "table.jpg")
+    os.link(photo, tmp_path / "link.jpg")
+    assert cli("find", photo, "-o", photo).refused("the photo itself")
+    assert cli("find", photo, "-o", tmp_path / "link.jpg").refused("the photo itself")
+    assert photo.read_bytes() == busy_photo.read_bytes()
+
+
+def test_check_typed_cards(cli):
+    assert cli("check", "1 red solid oval", "2 red solid ovals", "3 red solid ovals").code == 0
+    ran = cli("check", "--json", "1 orange full pill", "2 red solid ovals", "3 blue solid ovals")
+    assert (ran.code, ran.json[0]["verdict"], ran.json[0]["broken"]) == (1, "not-set", ["colour"])
+    assert ran.json[0]["cards"][0] == {"number": 1, "colour": "red", "filling": "solid", "shape": "oval"}
+    assert cli("check", "1", "red", "solid", "oval").refused("quotes")
+
+
+def test_check_cards_in_a_photo(cli, busy_photo, no_set_photo, tmp_path):
+    assert [cli("check", "--photo", busy_photo, 1, 2, third).code for third in (3, 4, 2, 99)] == [0, 1, 2, 2]
+    assert [cli("check", "--photo", photo, "--no-set").code for photo in (no_set_photo, busy_photo)] == [0, 1]
+    assert cli("check", "--photo", busy_photo).refused("12 cards")
+    cv2.imwrite(str(tmp_path / "three.png"), render_table(cards_of("0000 1111 2222")).picture_bgr)
+    assert cli("check", "--photo", tmp_path / "three.png").code == 0
+
+
+def test_check_is_unsure_of_a_covered_card_until_it_is_typed(cli, tmp_path):
+    table = render_table(cards_of("0020 1020 2020"))
+    left, top = table.corners[2].min(axis=0).astype(int)
+    table.picture_bgr[: top + round(0.36 * np.ptp(table.corners[2][:, 1])), left - 10 :] = (90, 120, 170)
+    cv2.imwrite(str(tmp_path / "covered.png"), table.picture_bgr)
+    ran = cli("check", "--photo", tmp_path / "covered.png")
+    assert (ran.code, "card 3" in ran.out, "--card" in ran.out) == (3, True, True)
+    assert cli("check", "--photo", tmp_path / "covered.png", "--card", "3=3 red solid diamonds").code == 0
+
+
+def test_standard_input(busy_photo):
+    ran = subprocess.run([*PROGRAM, "find", "-"], input=busy_photo.read_bytes(), capture_output=True, check=True)
+    assert b"14 sets" in ran.stdout
+
+
+def test_a_closed_pipe_is_quiet_and_is_no_verdict():
+    reader, writer = os.pipe()
+    os.close(reader)
+    ran = subprocess.run(
+        [*PROGRAM, "check", "1 red open s", "2 red open s", "3 red open s"], stdout=writer, stderr=subprocess.PIPE
+    )
+    os.close(writer)
+    assert (ran.returncode, ran.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["--version"], ["check", "1 red open s", "2 red open s", "3 red open s"]]
+)
+def test_light_commands_do_not_import_opencv(arguments):
+    ran = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "setvision", *arguments], capture_output=True, text=True, check=True
+    )
+    assert "cv2" not in ran.stderr
+    assert "numpy" not in ran.stderr
+
+
+def test_shell_completion():
+    asking = {"_SETVISION_COMPLETE": "complete_bash", "COMP_WORDS": "setvision ref", "COMP_CWORD": "1"}
+    assert (
+        subprocess.run(PROGRAM, env={**os.environ, **asking}, capture_output=True, text=True).stdout.strip()
+        == "referee"
+    )
+
+
+def test_doctor_gives_remedies(cli, monkeypatch):
+    monkeypatch.setattr("setvision.live.display.display_works", lambda: False)
+    monkeypatch.setattr("setvision.live.cameras.list_cameras", dict)
+    found = {line["check"]: line for line in cli("doctor", "--json").json}
+    assert (found["weights"]["ok"], found["display"]["ok"], found["cameras"]["ok"]) == (True, False, False)
+    assert "--no-window" in found["display"]["message"]

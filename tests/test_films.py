@@ -1,0 +1,105 @@
+"""`watch` and `referee` on rendered films."""
+
+import json
+import signal
+import subprocess
+import sys
+from collections import Counter
+
+import cv2
+import pytest
+
+from setvision.files import SAMPLE_FILM, SAMPLE_PHOTO, shipped
+from setvision.referee.ledger import cards_in
+from tests.support.film import write_film
+from tests.support.stories import PLAYERS, table_story
+
+PROGRAM = [sys.executable, "-m", "setvision"]
+GAME_OPTIONS = ["--no-window", "--json", "--beginner", "--players", ",".join(PLAYERS)]
+
+
+@pytest.mark.parametrize(
+    ("seed", "steps"),
+    [(100, ["rest", "take", "swap"]), (101, ["bump", "pile", "lights"]), (102, ["carry", "tidy", "cover", "extra"])],
+)
+def test_settled_tables_are_the_scripts(cli, tmp_path, seed, steps):
+    script, tables = table_story(seed, steps)
+    events = cli("watch", write_film(script, tmp_path / "film.avi", rate=10), "--no-window", "--json").json
+    assert [set(cards_in(event["cards"])) for event in events] == [cards for _, cards in tables]
+    ids = {
+        (card, fields["id"])
+        for event in events
+        for card, fields in zip(cards_in(event["cards"]), event["cards"], strict=True)
+    }
+    assert len(ids) == len({card for card, _ in ids})
+    assert all("sets" in event for event in events)
+
+
+def test_a_whole_game_from_video_to_score(cli, short_game, data_folder):
+    film, takes = short_game
+    events = cli("referee", film, *GAME_OPTIONS).json
+    ruled = [event for event in events if event["event"] == "take"]
+    assert [(set(cards_in(event["cards"])), event["verdict"] == "set", event["player"]) for event in ruled] == [
+        (take.cards, take.is_set, take.player) for take in takes
+    ]
+    scores = Counter()
+    for take in takes:
+        scores[take.player] += 1 if take.is_set else -1
+    assert events[-1]["event"] == "game-over"
+    assert events[-1]["scores"] == {name: scores[name] for name in PLAYERS}
+    assert not any("sets" in event for event in events)
+    assert len(list(data_folder.glob("games/*/take-*.jpg"))) == len(takes)
+
+
+def test_a_killed_game_resumes_to_the_same_score(cli, short_game, tmp_path):
+    film, takes = short_game
+    options = [film, *GAME_OPTIONS, "--record", tmp_path / "games"]
+    with subprocess.Popen([*PROGRAM, "referee", *options], stdout=subprocess.PIPE, text=True) as process:
+        announced = (line for line in process.stdout if json.loads(line)["event"] == "take")
+        for _ in range(3):
+            next(announced)
+        process.kill()
+    events = cli("referee", *options, "--resume").json
+    assert sum(event["event"] == "take" for event in events) <= len(takes) - 3
+    assert events[-1]["scores"] == {
+        name: sum(1 if take.is_set else -1 for take in takes if take.player == name) for name in PLAYERS
+    }
+
+
+def test_no_record_keeps_nothing(cli, data_folder):
+    ran = cli("referee", "--sample", "--no-window", "--no-record")
+    assert (ran.code, "Set!" in ran.out, "Not a set." in ran.out) == (0, True, True)
+    assert not data_folder.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_the_written_video_plays_after_an_interruption(short_game, tmp_path, stop, code):
+    command = [*PROGRAM, "watch", short_game[0], "--no-window", "-o", tmp_path / "out.mp4"]
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdout.readline()
+        process.send_signal(stop)
+        assert (process.wait(60), process.stderr.read()) == (code, b"")
+    assert cv2.VideoCapture(str(tmp_path / "out.mp4")).read()[1].shape == (540, 960, 3)
+
+
+def test_bad_sources_and_options(cli, short_game, tmp_path, monkeypatch):
+    film = shipped(SAMPLE_FILM)
+    (tmp_path / "noise.mp4").write_bytes(b"\0\0\0\x18ftypisom" + bytes(500))
+    (tmp_path / "short.avi").write_bytes(short_game[0].read_bytes()[:600_000])
+    monkeypatch.setattr("setvision.live.display.display_works", lambda: False)
+    assert cli("watch", tmp_path / "absent.mp4").refused("no such file")
+    assert cli("watch", tmp_path / "noise.mp4").refused("damaged")
+    assert cli("watch", tmp_path / "short.avi", "--no-window").refused("cut short")
+    assert cli("watch", shipped(SAMPLE_PHOTO)).refused("setvision find")
+    assert cli("watch", film).refused("no display", "--no-window")
+    assert cli("watch", film, "--no-window", "-o", film).refused("the video itself")
+    assert cli("watch", film, "--no-window", "-o", tmp_path / "absent" / "out.mp4").refused("out.mp4")
+    assert cli("referee", film, "--players", "Ada,Ada").refused("Two players")
+    assert cli("referee", film, "--players", "Ada", "--handicap", "Adda=3").refused('Did you mean "Ada"')
+    assert cli("referee", film, "--resume").refused("no game record")

@@ -1,0 +1,142 @@
+"""Streams on loopback, and cameras through a stand-in for the capture object."""
+
+import threading
+import time
+from contextlib import closing, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import numpy as np
+import pytest
+
+from setvision.errors import SourceError
+from setvision.live import cameras
+from setvision.live.sources import open_source, without_secrets
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 40
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture
+def stream(busy_photo):
+    """An MJPEG server whose `mode` is "serve", "stall" or "drop"."""
+    jpeg = busy_photo.read_bytes()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            with suppress(OSError):
+                self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=cut\r\n\r\n")
+                while server.mode != "drop":
+                    if server.mode == "serve":
+                        self.wfile.write(
+                            b"--cut\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%s\r\n" % (len(jpeg), jpeg)
+                        )
+                    time.sleep(0.04)
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.mode, server.url = "serve", f"http://ada:secret@127.0.0.1:{server.server_port}/video?pwd=secret"
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield server
+    server.mode = "drop"
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_stream_that_stalls_drops_and_comes_back(stream):
+    with closing(open_source(stream.url)) as source:
+        assert source.read().pixels_bgr.shape == (720, 1280, 3)
+        for fault in ("stall", "drop"):
+            stream.mode = fault
+            wait_until(lambda: source.trouble)
+            assert "secret" not in source.name + source.trouble
+            stream.mode = "serve"
+            wait_until(lambda: not source.trouble and source.read())
+
+
+def test_a_stream_that_will_not_open_keeps_its_password(cli, stream):
+    stream.mode = "drop"
+    ran = cli("watch", stream.url, "--no-window")
+    assert ran.refused("127.0.0.1", "Check")
+    assert "secret" not in ran.err
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "rtsp://a:secret@cam/x",
+        "rtsp://a:se/cret@cam",
+        "http://cam/?p=se@cret",
+        "http://a:se@cret@cam",
+        "http://cam/secret",
+    ],
+)
+def test_no_part_of_a_password_is_shown(url):
+    assert "cret" not in without_secrets(url)
+
+
+class StandInCamera:
+    opens, gives, count = True, "noise", 0
+
+    def __init__(self, *_):
+        pass
+
+    def isOpened(self):  # noqa: N802
+        return self.opens
+
+    def set(self, *_):
+        return False
+
+    def get(self, what):
+        return {cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480, cv2.CAP_PROP_FPS: 10}[what]
+
+    def read(self):
+        time.sleep(0.01)
+        type(self).count += self.gives == "noise"
+        return (False, None) if self.gives == "nothing" else (True, np.full((480, 640, 3), self.count % 256, np.uint8))
+
+    def release(self):
+        pass
+
+
+@pytest.fixture
+def camera(monkeypatch, tmp_path):
+    stand_in = type("Camera", (StandInCamera,), {})
+    monkeypatch.setattr(cv2, "VideoCapture", stand_in)
+    monkeypatch.setattr(cameras, "_device", lambda number: tmp_path / f"video{number}")
+    monkeypatch.setattr(cameras.sys, "platform", "linux")
+    return stand_in
+
+
+def test_why_a_camera_will_not_open(camera, tmp_path, monkeypatch):
+    camera.opens = False
+    with pytest.raises(SourceError, match="no such camera"):
+        open_source("0")
+    (tmp_path / "video0").touch()
+    with pytest.raises(SourceError, match="in use"):
+        open_source("0")
+    monkeypatch.setattr(cameras.os, "access", lambda *_: False)
+    with pytest.raises(SourceError, match="permission denied"):
+        open_source("0")
+    camera.opens, camera.gives = True, "nothing"
+    with pytest.raises(SourceError, match="No picture comes from camera 0"):
+        open_source("0")
+
+
+def test_a_camera_reports_what_it_granted_and_keeps_only_the_newest_frame(cli, camera):
+    with closing(open_source("0")) as source:
+        wait_until(lambda: camera.count > 20)
+        assert source.read().pixels_bgr[0, 0, 0] >= 19
+    assert "Camera 0: 640 x 480 at 10 frames a second" in cli("watch", "--list-cameras").out
+
+
+@pytest.mark.parametrize("fault", ["nothing", "the same frame"])
+def test_an_unplugged_camera_is_noticed_and_retried(camera, fault):
+    with closing(open_source("0")) as source:
+        camera.gives = fault
+        wait_until(lambda: source.trouble)
+        camera.gives = "noise"
+        wait_until(lambda: not source.trouble)

@@ -1,0 +1,126 @@
+import json
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
+from tests.support.serving import serving
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving("--no-record") as served:
+        yield served
+
+
+def test_api_find_answers_as_the_command_does(server, cli, busy_photo):
+    status, answer = server.ask("/api/find", busy_photo.read_bytes())
+    assert (status, answer) == (200, {**cli("find", "--json", busy_photo).json[0], "source": "upload"})
+    assert "sets" not in server.ask("/api/find?hint=0", busy_photo.read_bytes())[1]
+
+
+@pytest.mark.parametrize("headers", [{"Host": "other.example"}, {"Origin": "http://other.example"}, {"Origin": "null"}])
+def test_a_foreign_host_or_origin_is_refused(server, headers):
+    assert server.ask("/", **headers)[0] == server.ask("/api/find", b"x", **headers)[0] == 403
+    assert server.ask("/", Origin=server.url)[0] == 200
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "reason"),
+    [
+        ("/api/find", b"", "empty"),
+        ("/api/find", b"plain text", "not a picture"),
+        ("/api/find?hint=7", b"x", "hint"),
+        ("/page/judge", b"[1", "JSON"),
+        ("/page/judge", {"cards": [{"id": 1}], "ids": [1, 2, 3]}, "not cards"),
+        ("/page/correct", {"cards": [], "card": {"number": 9}}, "four features"),
+        ("/page/join", {"name": 5}, "name"),
+        ("/page/join", {"name": "a\nb"}, "one line"),
+        ("/page/buzz", {"key": "guess"}, "not in this game"),
+        ("/page/act", {"action": "explode"}, "unknown"),
+        ("/page/act", {"action": "rules", "rules": {"penalty": "jail"}}, "penalty"),
+        ("/page/replay", {"call": 4}, "no replay"),
+        ("/static/../app.py", None, "Not Found"),
+    ],
+)
+def test_bad_requests_get_a_plain_reason(server, path, body, reason):
+    status, answer = server.ask(path, body)
+    assert 400 <= status < 500
+    assert reason in answer["error"]
+
+
+def test_an_upload_over_the_limit_is_refused_while_it_arrives(server):
+    announced = server.connect()
+    announced.request("POST", "/api/find", headers={"Content-Length": str((MAX_PHOTO_MB << 20) + 1)})
+    endless = server.connect()
+    endless.request("POST", "/page/live", headers={"Transfer-Encoding": "chunked"})
+    for _ in range(MAX_FRAME_MB + 1):
+        endless.send(b"100000\r\n" + bytes(1 << 20) + b"\r\n")
+    for connection in (announced, endless):
+        assert connection.getresponse().status == 413
+        connection.close()
+
+
+def test_a_crowd_gets_right_answers_or_busy(server, busy_photo):
+    with ThreadPoolExecutor(20) as crowd:
+        answers = list(crowd.map(lambda _: server.ask("/api/find", busy_photo.read_bytes()), range(20)))
+    assert all(
+        len(answer["sets"]) == 14 if status == 200 else (status, "busy" in answer["error"]) == (503, True)
+        for status, answer in answers
+    )
+    assert any(status == 200 for status, _ in answers)
+
+
+def test_a_port_in_use(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert cli("serve", "--port", taken.getsockname()[1]).refused("in use", "--port")
+
+
+def test_photos_are_not_kept(busy_photo, data_folder):
+    with serving() as served:
+        assert (
+            served.ask("/page/photo", busy_photo.read_bytes())[0]
+            == served.ask("/page/live", busy_photo.read_bytes())[0]
+            == 200
+        )
+    assert not data_folder.exists()
+
+
+def test_on_a_lan_every_route_needs_a_token_and_a_player_is_no_host(busy_photo):
+    with serving("--lan") as served:
+        for path in ("/", "/play", "/static/main.js", "/page/board", "/api/find"):
+            assert served.ask(path)[0] == served.ask(f"{path}?token=guess")[0] == 401
+        host = {"Authorization": f"Bearer {served.token}"}
+        player = {"Authorization": "Bearer " + served.ask("/page/invitation", **host)[1]["address"].split("token=")[1]}
+        assert served.ask("/page/frame", busy_photo.read_bytes(), **host)[0] == 200
+        for path in (
+            "/api/find",
+            "/page/live",
+            "/page/act",
+            "/page/frame",
+            "/page/invitation",
+            "/page/camera-view",
+            "/page/replay",
+        ):
+            assert served.ask(path, {}, **player)[0] == 403
+        key = served.ask("/page/join", {"name": "Zoë"}, **player)[1]["key"]
+        assert served.ask("/page/join", {"name": "Zoë"}, **player)[0] == 400
+        assert served.ask("/page/buzz", {"key": key}, **player) == (200, {"first": True})
+        assert served.ask("/page/report", **player)[0] == 403
+        board = served.ask("/page/board", **player)[1]
+        assert board["holder"] == "Zoë"
+        assert "diamond" not in json.dumps(board)
+
+
+def test_the_pairing_is_private_survives_a_restart_and_can_be_reset(data_folder):
+    def pairing(*options):
+        with serving("--lan", *options) as served:
+            return served.token, (data_folder / "pairing" / "certificate.pem").read_bytes()
+
+    first = pairing()
+    assert pairing() == first
+    assert not set(pairing("--reset-pairing")) & set(first)
+    if sys.platform != "win32":
+        assert {path.stat().st_mode & 0o777 for path in (data_folder / "pairing").iterdir()} == {0o600}
