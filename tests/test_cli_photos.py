@@ -36,12 +36,8 @@ def test_a_hint_keeps_the_secret(cli, busy_photo, hint):
     assert "A:" not in cli("find", "--hint", hint, busy_photo).out
     result = setvision.find(busy_photo)
     differs = (np.asarray(result.draw(hint=hint)) != np.asarray(result.draw(hint=0))).any(axis=2)
-    marked = [
-        seen.id
-        for seen in result.cards
-        if differs[tuple(np.mean(seen.corners[:2], axis=0).round().astype(int)[::-1])]
-        or any(differs[round(y), round(x)] for x, y in seen.corners)
-    ]
+    left_edges = {seen.id: np.mean(sorted(seen.corners)[:2], axis=0).round().astype(int) for seen in result.cards}
+    marked = [card_id for card_id, (x, y) in left_edges.items() if differs[y, x]]
     assert marked == [1, 2, 3][:hint]
 
 

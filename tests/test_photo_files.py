@@ -87,6 +87,7 @@ def test_a_colour_profile_is_honoured(image, expected):
     assert readings(saved(swapped, "JPEG", icc_profile=red_and_green_swapped)) == expected
 
 
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_too_many_pixels_are_refused_from_the_header():
     for side in (16_000, 60_000):
         header = b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0)

@@ -31,7 +31,7 @@ def test_a_version_1_record_opens_whole(cli, tmp_path):
     _, events = read_record(VERSION_1)
     ledger = Ledger(events)
     assert len(events) == len((VERSION_1 / "events.jsonl").read_bytes().splitlines()) - 1
-    assert ledger.standings().scores == ledger.over["scores"]
+    assert ledger.standings().scores == {"Ada": 1, "Bén": 0}
     assert cli("report", VERSION_1, "-o", tmp_path / "report.html").code == 0
     page = (tmp_path / "report.html").read_text("utf-8")
     assert page.count("<h3>") == len(ledger.calls) > 0

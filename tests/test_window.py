@@ -141,9 +141,9 @@ def test_a_dispute_is_replayed_and_awarded(tmp_path):
     screen.key("s")
     assert game.referee.ledger.standings().scores == {"Ada": 0, "Ben": 1}
     screen.key("u")
-    screen.drag((480, 530), (950, 270))
+    screen.drag((640, 710), (1270, 360))
     assert (game.referee.ledger.standings().scores["Ada"], game.referee.ledger.seats["Ada"][0]) == (1, 1)
 
 
 def test_a_name_that_no_font_has_is_drawn_as_its_seat():
-    assert drawable("Set, \U000e0fff!", ["Ada", "\U000e0fff"]) == "Set, Player 2!"
+    assert drawable("Set, \u0378!", ["Ada", "\u0378"]) == "Set, Player 2!"

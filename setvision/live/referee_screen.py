@@ -224,7 +224,7 @@ class RefereeScreen:
         ledger = self._referee.ledger
         standings, wins = ledger.standings(), tally(ledger)
         return [
-            f"{drawable(name, ledger.players)} {score}"
+            f"{drawable(name, ledger.players)}: {score}"
             + " (out)" * (name in standings.sitting_out)
             + f" [won {wins[name]}]" * any(wins.values())
             for name, score in standings.scores.items()

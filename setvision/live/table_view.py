@@ -21,7 +21,7 @@ from setvision.vision.finder import shrink
 
 CORRECTING_KEYS = "To correct it: 1 number, 2 colour, 3 filling, 4 shape."
 
-_SIDE_LIMITS = (960, 1920)
+_SIDE_LIMITS = (1280, 1920)
 _AREA_COLOUR = (233, 180, 86)
 _LAYOUT_SLACK = 0.006  # Of the picture. Marks are laid out again when a card strays further.
 

@@ -1,0 +1,127 @@
+"""What programs may rely on. Add to these lists freely; never take from them."""
+
+import dataclasses
+import inspect
+
+import pytest
+import typer.main
+
+import setvision
+from setvision.cli.main import app
+from setvision.referee import actions
+from tests.conftest import NO_SET_CODES, cards_of
+from tests.support.simulator import Table
+from tests.test_referee import LAYOUT, NEAR_MISS, OTHER_SET, SET, SPARE
+
+NAMES = "Card CardError Colour Filling PhotoError Result SeenCard SetvisionError Shape Verdict find judge parse_card"
+FEATURES = {"number", "colour", "filling", "shape"}
+SEEN = {"id", "confidence", "certain", "corners", *FEATURES}
+VERDICT = {"verdict", "cards", "broken", "reason"}
+FLAGS = {
+    "find": "-o --output --show --hint --explain --card --area --reader --sample --json",
+    "check": "--photo --no-set --card --area --reader --json",
+    "watch": "-o --output --hint --area --no-window --list-cameras --sample --json",
+    "referee": "--players --rules --penalty --wait-for-deal --handicap --hint-after --announce-no-set --beginner "
+    "--join --record --no-record --resume --area --mute --no-window --sample --json",
+    "report": "-o --output --json",
+    "serve": "--port --lan --reset-pairing --camera --players --rules --record --no-record --resume --no-browser",
+    "doctor": "--json",
+}
+EVENTS = {
+    "table": {"cards"},
+    "take": {*VERDICT, "player", "call"},
+    "early-grab": {*VERDICT, "player", "call"},
+    "return": {"cards", "call"},
+    "deal": {"cards", "deck"},
+    "no-set": set(),
+    "buzz": {"player", "first"},
+    "wrong-call": {"player", "call"},
+    "amend": {"call", "outcome", "player"},
+    "claim": {"verdict", "reason"},
+    "game-over": {"scores", "winners", "adds_up"},
+}
+
+
+def public(thing):
+    return {name for name in dir(thing) if not name.startswith("_")}
+
+
+def test_the_public_names():
+    assert setvision.__all__ == NAMES.split()
+    assert all(getattr(setvision, name) for name in setvision.__all__)
+    assert issubclass(setvision.PhotoError, setvision.SetvisionError)
+    assert issubclass(setvision.CardError, setvision.SetvisionError)
+
+
+@pytest.mark.parametrize(
+    ("function", "parameters"),
+    [
+        (setvision.find, "photo reader area"),
+        (setvision.judge, "first second third"),
+        (setvision.parse_card, "text"),
+        (setvision.Card, "number colour filling shape"),
+        (setvision.Result.judge, "self first second third"),
+        (setvision.Result.corrected, "self card_id card"),
+        (setvision.Result.to_json, "self hint"),
+        (setvision.Result.draw, "self hint explain"),
+    ],
+)
+def test_signatures(function, parameters):
+    assert list(inspect.signature(function).parameters)[: len(parameters.split())] == parameters.split()
+
+
+def test_a_result_is_immutable_and_the_same_from_a_path_bytes_or_an_array(busy_photo, busy_table):
+    result = setvision.find(busy_photo)
+    assert public(result) == {
+        "source",
+        "width",
+        "height",
+        "cards",
+        "sets",
+        "warnings",
+        "judge",
+        "judge_no_set",
+        "corrected",
+        "to_json",
+        "draw",
+    }
+    assert public(result.cards[0]) == {"card", *SEEN}
+    assert public(result.judge(1, 2, 3)) == {"to_json", *VERDICT}
+    assert setvision.find(busy_photo.read_bytes()).cards == result.cards
+    assert [seen.card for seen in setvision.find(busy_table.picture_bgr).cards] == [seen.card for seen in result.cards]
+    assert {setvision.judge(*found).verdict for found in result.sets} == {"set"}
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.cards = ()
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_flags(command):
+    options = {name for parameter in typer.main.get_command(app).commands[command].params for name in parameter.opts}
+    assert set(FLAGS[command].split()) <= options
+
+
+def test_json_of_find_and_check(cli, busy_photo):
+    [found] = cli("find", "--json", busy_photo).json
+    assert found.keys() >= {"source", "width", "height", "cards", "sets", "warnings"}
+    assert found["cards"][0].keys() >= SEEN
+    [verdict] = cli("check", "--json", "--photo", busy_photo, "--no-set").json
+    assert (verdict.keys() >= VERDICT, verdict["cards"][0].keys() >= FEATURES) == (True, True)
+
+
+def test_fields_of_events():
+    table = Table(LAYOUT, wait_for_deal=True)
+    table.take(NEAR_MISS)
+    table.put(*NEAR_MISS)
+    table.wait(1)
+    actions.buzz(table.referee, "Ada")
+    table.take(SET)
+    table.take(OTHER_SET)
+    table.put(*OTHER_SET, *SPARE[:3])
+    table.wait(1)
+    actions.mark_wrong_call(table.referee, "Ben")
+    actions.assign(table.referee, 1, "Cleo")
+    actions.claim_no_set(table.referee)
+    actions.end_game(table.referee)
+    table.events += Table(cards_of(NO_SET_CODES)[:12]).events
+    for name, fields in EVENTS.items():
+        assert table.named(name)[0].keys() >= {"event", "time", *fields}
