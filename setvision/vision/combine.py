@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import mul
 
 from setvision.game.cards import Card, Colour, Filling, Shape
 from setvision.table import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard
 from setvision.vision import conditions
-from setvision.vision.conditions import View
+from setvision.vision.candidates import Candidate
 from setvision.vision.learned import LearnedReading
 from setvision.vision.measured import MeasuredReading, explain
 
@@ -29,13 +30,14 @@ class Combined:
     rectangle_odds: float
 
 
-def combine(view: View, learned: LearnedReading | None, measured: MeasuredReading | None, in_colour: bool) -> Combined:
+def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[float] = (1, 1, 1)) -> Combined:
+    """`ink_weights` is what the table's other cards say of this one's colour."""
+    view, learned, measured = candidate.view, candidate.learned, candidate.measured
     wide = [
         _joint(learned.odds[feature] if learned else (), measured.odds[feature] if measured else ())
         for feature in range(4)
     ]
-    if not in_colour:
-        wide[_COLOUR] = (1 / 3,) * 3
+    wide[_COLOUR] = _shares(list(map(mul, wide[_COLOUR], ink_weights)) if in_colour else [1, 1, 1])
     odds = tuple(map(_three_way, wide))
     best = [_likeliest(feature) for feature in odds]
     options = [{value for value in range(3) if odds[feature][value] >= PLAUSIBLE} for feature in range(4)]
@@ -69,6 +71,10 @@ def _joint(learned: Sequence[float], measured: Sequence[float]) -> tuple[float, 
     weights = [
         first * (second + _MEASURED_FLOOR) ** _MEASURED_WEIGHT for first, second in zip(learned, measured, strict=True)
     ]
+    return _shares(weights)
+
+
+def _shares(weights: Sequence[float]) -> tuple[float, ...]:
     total = sum(weights)
     return tuple(weight / total for weight in weights)
 

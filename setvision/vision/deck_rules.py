@@ -13,6 +13,7 @@ from setvision.vision.combine import Combined
 
 _NEAR_TIE = 0.25  # The second reading's chance, over the first's.
 _CLEAR = 0.999
+_LIKELY_MISREAD = 0.91  # A twin this doubtful accounts for the pair, and leaves the other one certain.
 
 
 def apply_deck_rules(combined: Sequence[Combined]) -> list[SeenCard]:
@@ -40,6 +41,7 @@ def _is_angular(card: Card) -> bool:
 def _without_twins(cards: list[SeenCard]) -> list[SeenCard]:
     edition = edition_of(seen.card for seen in cards)
     copies = Counter(seen.card for seen in cards)
+    explained = {seen.card for seen in cards if seen.confidence < _LIKELY_MISREAD}
     for index in sorted(range(len(cards)), key=lambda index: cards[index].confidence):
         seen = cards[index]
         if copies[seen.card] < 2 or seen.confidence >= _CLEAR:
@@ -50,7 +52,7 @@ def _without_twins(cards: list[SeenCard]) -> list[SeenCard]:
             copies.subtract([seen.card])
             copies.update([other])
             cards[index] = replace(seen, card=other, confidence=min(seen.confidence, _chance(seen, other)))
-        elif seen.certain and not any(twin.card == seen.card and not twin.certain for twin in cards):
+        elif seen.certain and seen.card not in explained:
             cards[index] = _doubted(seen)
     return cards
 

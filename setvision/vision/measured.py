@@ -11,9 +11,11 @@ from setvision.vision.measurements import Measurements
 _SQUIGGLE_SOLIDITY, _SOLIDITY_SOFTNESS = 0.91, 0.007
 _DIAMOND_EXTENT, _EXTENT_SOFTNESS = 0.685, 0.018
 _RECTANGLE_SQUARENESS, _SQUARENESS_SOFTNESS = 0.6, 0.07
-_RED_TO_GREEN, _GREEN_TO_PURPLE, _PURPLE_TO_RED, _HUE_SOFTNESS = 65.0, 205.0, 325.0, 2.5
+_RED_TO_GREEN, _GREEN_TO_PURPLE, _PURPLE_TO_RED, _HUE_SOFTNESS = 65.0, 205.0, 348.0, 2.5
+_PINK_DEGREES = 45  # Overexposure turns red pink, so the more saturated the ink, the earlier red begins.
 _LEAST_RED_SATURATION, _SATURATION_SOFTNESS = 0.35, 0.055
 _EMPTY_DENSITY, _EMPTY_SOFTNESS = 0.065, 0.011
+_EVEN_PAPER = 0.1
 _SOLID_DENSITY, _SOLID_SOFTNESS = 0.49, 0.03
 
 Odds = tuple[float, ...]
@@ -52,6 +54,10 @@ def _hedge(odds: Odds, trust: float) -> Odds:
     return tuple(trust * chance / sum(odds) + (1 - trust) / len(odds) for chance in odds)
 
 
+def _red_from(found: Measurements) -> float:
+    return _PURPLE_TO_RED - _PINK_DEGREES * found.saturation
+
+
 def _colour(found: Measurements) -> Odds:
     softness = _HUE_SOFTNESS / max(found.saturation, 0.005) + 2  # The hue of pale ink is mostly noise.
 
@@ -59,10 +65,10 @@ def _colour(found: Measurements) -> Odds:
         off_middle = abs((found.hue - (low + high) / 2 + 180) % 360 - 180)
         return _above((high - low) / 2, off_middle, softness)
 
-    reddish = within(_PURPLE_TO_RED - 360, _RED_TO_GREEN)
+    reddish = within(_red_from(found) - 360, _RED_TO_GREEN)
     # Warm light turns a thin purple line a greyish brown. Red ink stays saturated.
     red = reddish * _above(found.saturation, _LEAST_RED_SATURATION, _SATURATION_SOFTNESS)
-    return red, within(_RED_TO_GREEN, _GREEN_TO_PURPLE), within(_GREEN_TO_PURPLE, _PURPLE_TO_RED) + reddish - red
+    return red, within(_RED_TO_GREEN, _GREEN_TO_PURPLE), within(_GREEN_TO_PURPLE, _red_from(found)) + reddish - red
 
 
 def _evenness(found: Measurements) -> float:
@@ -70,7 +76,7 @@ def _evenness(found: Measurements) -> float:
 
 
 def _filling(found: Measurements) -> Odds:
-    inked = _above(found.ink_density, _EMPTY_DENSITY, _EMPTY_SOFTNESS)
+    inked = _above(found.ink_density, _EMPTY_DENSITY, max(_EMPTY_SOFTNESS, found.paper_unevenness**2 / _EVEN_PAPER))
     solid = _above(_evenness(found), _SOLID_DENSITY, _SOLID_SOFTNESS)
     return 1 - inked, inked * (1 - solid), inked * solid
 
@@ -91,7 +97,7 @@ def explain(found: Measurements | None) -> list[tuple[str, str]]:
         (
             f"hue {found.hue:.0f}, saturation {found.saturation:.2f}",
             f"green from {_RED_TO_GREEN:.0f}, purple from {_GREEN_TO_PURPLE:.0f}, "
-            f"red from {_PURPLE_TO_RED:.0f} with saturation over {_LEAST_RED_SATURATION}",
+            f"red from {_red_from(found):.0f} with saturation over {_LEAST_RED_SATURATION}",
         ),
         (
             f"ink density {found.ink_density:.2f}, texture {found.texture_density:.2f}, "

@@ -39,6 +39,8 @@ class Measurements:
     saturation: float
     ink_density: float
     """Ink inside the symbols, against the mean of black (which glare spoils) and the outline (which blur spoils)."""
+    paper_unevenness: float
+    """How much the paper round the symbols varies, on the scale of `ink_density`. A shadow's edge raises it."""
     texture_density: float
     """The mean step in ink between near pixels inside a symbol, over the outline's ink."""
 
@@ -58,7 +60,8 @@ def measure(symbols: Symbols) -> Measurements | None:
     outline_ink = max(1.0, float(np.partition(on_outline, len(on_outline) * 4 // 5)[len(on_outline) * 4 // 5]))
     with_blur = cv2.dilate(whole, _OUTLINE_BAND)
     paper = minus(cv2.dilate(with_blur, _OUTLINE_BAND), with_blur, as_mask(symbols.ink >= int(outline_ink / 2)))
-    bare_ink = cv2.mean(symbols.ink, paper)[0]
+    bare_ink, bare_spread = (float(figure[0, 0]) for figure in cv2.meanStdDev(symbols.ink, mask=paper))
+    full_ink = math.sqrt(255 * (outline_ink - bare_ink))
     inner_ink = cv2.mean(symbols.ink, inside)[0] - bare_ink
     hue, saturation = _ink_colour(symbols, with_blur, paper)
     return Measurements(
@@ -69,7 +72,8 @@ def measure(symbols: Symbols) -> Measurements | None:
         squareness=squareness,
         hue=hue,
         saturation=saturation,
-        ink_density=inner_ink / math.sqrt(255 * (outline_ink - bare_ink)),
+        ink_density=inner_ink / full_ink,
+        paper_unevenness=bare_spread / full_ink,
         texture_density=_texture_density(symbols, outline_ink),
     )
 

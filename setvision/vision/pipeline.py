@@ -14,6 +14,7 @@ from setvision.vision.candidates import Candidate, FrameReader, distinct_cards
 from setvision.vision.combine import combine
 from setvision.vision.deck_rules import apply_deck_rules
 from setvision.vision.finder import USUAL_SIDE, find_outlines
+from setvision.vision.inks import ink_likeness
 
 READERS = ("both", "measured", "learned")
 
@@ -37,7 +38,9 @@ def see(frame_bgr: Pixels, reader: str = "both", area: Box | None = None, recolo
     found = [each for each in found if area is None or in_box(area, centre(each.view.quad))]
     views = [each.view for each in found]
     in_colour = conditions.has_colour(frame_bgr, views)
-    cards = apply_deck_rules([combine(each.view, each.learned, each.measured, in_colour) for each in found])
+    cards = apply_deck_rules(
+        [combine(each, in_colour, inks) for each, inks in zip(found, ink_likeness(found), strict=True)]
+    )
     order = reading_order([seen.corners for seen in cards])
     warnings = conditions.picture_warnings(views) if in_colour else ["This picture has no colour. Use a colour photo."]
     return Sight(tuple(replace(cards[index], id=number) for number, index in enumerate(order, 1)), tuple(warnings))
@@ -46,7 +49,7 @@ def see(frame_bgr: Pixels, reader: str = "both", area: Box | None = None, recolo
 def read_at(frame_bgr: Pixels, corners: Floats, strengths: Floats) -> list[SeenCard]:
     """The cards at outlines that the finder gave, leaving out what is no card. Ids are left at 0."""
     found = distinct_cards(FrameReader(frame_bgr).read(corners, strengths))
-    return [combine(each.view, each.learned, each.measured, in_colour=True).seen for each in found]
+    return [combine(each).seen for each in found]
 
 
 def finder_side(frame_wh: tuple[int, int], card_px: float) -> float:
