@@ -75,6 +75,9 @@ def _game_film(seed: int) -> Counter[str]:
     counts = Counter({"games": 1, "ended": bool(game.referee.ledger.over), "takes": len(takes)})
     for take in takes:
         call = next((call for call in calls if frozenset(call.cards) == take.cards and call.outcome != "unsure"), None)
+        if call is None or call.player != take.player or call.time - take.hand_gone > _QUICK_RULING_SECONDS:
+            ruling = call and f"{call.outcome} for {call.player} at {call.time:.1f} s"
+            print(f"Game {seed}: {take.player}'s take ending at {take.hand_gone:.1f} s got {ruling}")
         if call is None:
             counts["not ruled"] += 1
             continue

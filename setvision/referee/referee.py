@@ -163,8 +163,9 @@ class Referee:
         else:
             verdict = judge_seen([each.seen for each in grab.cards], otherwise="look at the cards")
         started, ended = grab.cards[0].time, grab.cards[-1].time
-        seats = {seat_at(each.origin, self.ledger.seats) for each in grab.cards} - {None}
-        player = self.buzzers.take(started) or (seats.pop() if len(seats) == 1 and grab.clear else None)
+        seats = [seat for each in grab.cards if (seat := seat_at(each.origin, self.ledger.seats))]
+        agreed = grab.clear and len(seats) > len(set(seats)) == 1  # One card alone may have had another arm over it.
+        player = self.buzzers.take(started) or (seats[0] if agreed else None)
         if len(self.ledger.players) == 1:
             player = self.ledger.players[0]
         early = self.ledger.rules.wait_for_deal and grab.clear and self._was_early(ended)

@@ -19,7 +19,8 @@ from setvision.geometry import (
 )
 
 # Gaps are in card widths.
-_LEAST_REACH = 0.62
+_LEAST_REACH = 0.7
+_DEALING_REACH = 1.15  # A card that was never on the table is seldom anything but a deal.
 _REACH_PER_GAP = 1.7
 _ACROSS_A_HOLE = 2.6  # A group this near is part of the layout, parted from it by cards that were taken.
 _MARGIN = 1.3
@@ -44,7 +45,14 @@ def main_group(quads: Sequence[Quad]) -> tuple[list[Quad], float]:
         return list(quads), _LEAST_REACH
     gaps = [[gap(first, second) if first is not second else 99 for second in quads] for first in quads]
     second_nearest = median(sorted(row)[min(1, len(quads) - 2) if len(quads) > 4 else 0] for row in gaps)
-    reach = max(_LEAST_REACH, _REACH_PER_GAP * second_nearest)
+    reach = _REACH_PER_GAP * second_nearest
+    # A layout holds a multiple of three, which settles a pile that is a little too near or a card a little too far.
+    layouts = [_layout(gaps, max(least, reach)) for least in (_LEAST_REACH, _LEAST_REACH / 2, _DEALING_REACH)]
+    layout = next((each for each in layouts if len(each) % 3 == 0 and len(each) > len(layouts[0]) - 3), layouts[0])
+    return [quads[index] for index in layout], max(_LEAST_REACH, reach)
+
+
+def _layout(gaps: Sequence[Sequence[float]], reach: float) -> list[int]:
     groups: list[list[int]] = []
     for index, row in enumerate(gaps):
         joined = [group for group in groups if any(row[other] <= reach for other in group)]
@@ -54,7 +62,7 @@ def main_group(quads: Sequence[Quad]) -> tuple[list[Quad], float]:
         laid_out = len(group) >= 3 and min(gaps[i][j] for i in group for j in group) > -0.15
         if laid_out and len(layout) < 12 and min(gaps[i][j] for i in group for j in layout) < _ACROSS_A_HOLE:
             layout += group
-    return [quads[index] for index in layout], reach
+    return layout
 
 
 class PlayArea:
@@ -90,13 +98,10 @@ class PlayArea:
             return in_box(self.chosen, centre(quad))
         return in_convex(self._hull, centre(quad)) and not self._on_pile(quad)
 
-    def is_beside(self, quad: Quad) -> bool:
-        """Whether a card dealt here would extend the layout."""
-        return (
-            not self.chosen
-            and not self._on_pile(quad)
-            and any(gap(quad, place) <= self._reach for place in self._places)
-        )
+    def is_beside(self, quad: Quad, newly_dealt: bool = True) -> bool:
+        """Whether a card here would extend the layout."""
+        reach = max(self._reach, _DEALING_REACH) if newly_dealt else self._reach
+        return not self.chosen and not self._on_pile(quad) and any(gap(quad, place) <= reach for place in self._places)
 
     def include(self, quad: Quad) -> None:
         if all(off_centre(place, centre(quad)) > 0.6 for place in self._places):

@@ -232,7 +232,11 @@ class Tracker:
         together = sum(abs(departure.time - left) < _TAKEN_TOGETHER_SECONDS for departure in self._departures.values())
         if together > 1:
             self.area.note_pile(other.home)
-        return together == 1 and all(track.in_view for track in self._tracks) and self.area.is_beside(other.home)
+        return (
+            together == 1
+            and all(track.in_view for track in self._tracks)
+            and self.area.is_beside(other.home, newly_dealt=False)
+        )
 
 
 def _is_credible(sighting: SeenCard) -> bool:
