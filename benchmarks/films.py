@@ -38,7 +38,9 @@ def _cut_from_photos(folder: Path, seed: int) -> dict[str, Any]:
         photo = np.asarray(cv2.imread(str(path)))
         cards = [seen for seen in setvision.find(photo).cards if seen.certain]
         for seen in cards:
-            warp = cv2.getPerspectiveTransform(np.array(seen.corners, np.float32), UNIT_SQUARE * np.float32((102, 160)))
+            warp = cv2.getPerspectiveTransform(
+                np.array(seen.corners, np.float32), UNIT_SQUARE * np.array((102, 160), np.float32)
+            )
             faces[seen.card] = cv2.warpPerspective(cv2.blur(photo, (2, 2)), warp, (102, 160))
         if surface is None and cards and (top := int(min(y for seen in cards for _, y in seen.corners))) > 120:
             strip = cv2.resize(photo[:top], (960, max(1, top * 960 // photo.shape[1])), interpolation=cv2.INTER_AREA)

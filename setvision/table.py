@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import product
@@ -57,7 +57,12 @@ class Reading:
     odds: tuple[tuple[float, ...], ...]
     options: tuple[tuple[int, ...], ...]
     doubt: Doubt | None = None
-    evidence: tuple[Evidence, ...] = ()
+    explain: Callable[[], tuple[Evidence, ...]] = field(default=tuple, compare=False)
+    """Puts the evidence into words, which is slow and seldom wanted."""
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return self.explain()
 
     @classmethod
     def known(cls, card: Card) -> Reading:
@@ -149,7 +154,7 @@ def corrected(
     if card is None:
         return tuple(seen for seen in cards if seen is not old)
     new = with_reading(
-        known_card(card_id, card, old.corners), replace(Reading.known(card), evidence=reading_of(old).evidence)
+        known_card(card_id, card, old.corners), replace(Reading.known(card), explain=reading_of(old).explain)
     )
     return tuple(new if seen is old else seen for seen in cards)
 

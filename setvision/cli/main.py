@@ -5,6 +5,7 @@ Commands import what they need when they run, so that `--help` and typed `check`
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import warnings
@@ -81,5 +82,8 @@ def run() -> None:
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # FFmpeg's own messages can hold a URL's password.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and the matrices here are tiny.
     warnings.filterwarnings("ignore", module=r"PIL\.")
+    gc.set_threshold(50_000)  # Imports make many objects and no garbage, and collecting them slows the start.
     output.prepare_streams()
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    gc.freeze()  # Spares a last pass over every imported object.
+    sys.exit(code)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from setvision.api import Result
 
 STANDARD_INPUT = "-"
+_REFUSAL_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,11 @@ def _load(source: str) -> tuple[bytes, Photo]:
 
 
 def _result(source: str, loading: Future[tuple[bytes, Photo]] | None, reading: Reading) -> Result:
-    content, photo = loading.result() if loading else _load(source)
-    from setvision.api import analyse  # Slow to import, so a photo that is refused does not wait for it.
+    if loading is None or wait([loading], _REFUSAL_SECONDS).done:
+        loaded = loading.result() if loading else _load(source)
+    from setvision.api import analyse  # Slow, so it overlaps the decoding, but a refusal does not wait for it.
 
+    content, photo = loading.result() if loading else loaded
     result = analyse(source, photo, content, reading.reader, reading.area)
     for card_id, card in reading.corrections:
         result = result.corrected(card_id, card)

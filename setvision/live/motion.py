@@ -10,8 +10,7 @@ import numpy as np
 from setvision.geometry import Point, Quad
 from setvision.live import changes
 from setvision.live.steadying import Steadier
-from setvision.vision.arrays import Floats, Pixels, warped
-from setvision.vision.finder import shrink
+from setvision.vision.arrays import Floats, Pixels, shrink, warped
 
 _SMALL_SIDE = 320
 _SPECK = np.ones((2, 2), np.uint8)

@@ -6,8 +6,7 @@ from collections import deque
 
 import cv2
 
-from setvision.vision.arrays import Pixels
-from setvision.vision.finder import shrink
+from setvision.vision.arrays import Pixels, shrink
 
 BEFORE_SECONDS, AFTER_SECONDS = 7, 3  # A ruling comes after the grab, and disputes are about its start.
 

@@ -16,8 +16,7 @@ from setvision.live.watcher import Watcher
 from setvision.overlay.marks import Marks
 from setvision.table import SeenCard
 from setvision.tracking.state import TableState
-from setvision.vision.arrays import Floats, Pixels
-from setvision.vision.finder import shrink
+from setvision.vision.arrays import Floats, Pixels, shrink
 
 CORRECTING_KEYS = "To correct it: 1 number, 2 colour, 3 filling, 4 shape."
 

@@ -49,12 +49,12 @@ class Belief:
             and vouched
             and 2 * sum(seen.certain or reading_of(seen).doubt in _PASSING for seen in usable) > len(usable)
         ):
-            reading = Reading(odds, options, None, reading_of(sighting).evidence)
+            reading = Reading(odds, options, None, reading_of(sighting).explain)
         else:
             widened = tuple(
                 tuple(dict.fromkeys((shown, *a, *b))) for shown, a, b in zip(code, options, latest.options, strict=True)
             )
-            reading = Reading(odds, widened, latest.doubt or Doubt.UNCLEAR, latest.evidence)
+            reading = Reading(odds, widened, latest.doubt or Doubt.UNCLEAR, latest.explain)
         confidence = math.prod(chances[value] for chances, value in zip(odds, code, strict=True))
         self.seen = with_reading(replace(sighting, card=card, confidence=confidence), reading)
 

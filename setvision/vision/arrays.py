@@ -36,3 +36,11 @@ def minus(mask: Pixels, *others: Pixels) -> Pixels:
 def warped(points: ArrayLike, homography: Floats) -> Floats:
     """Points (n, 2) through a homography (3, 3)."""
     return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32)[None], homography)[0])
+
+
+def shrink(frame_bgr: Pixels, size_wh: tuple[int, int]) -> Pixels:
+    """The frame resized without aliasing. Exact halvings are far quicker than one INTER_AREA resize."""
+    while frame_bgr.shape[1] >= 2 * size_wh[0] and frame_bgr.shape[0] >= 2 * size_wh[1]:
+        height, width = frame_bgr.shape[0] // 2, frame_bgr.shape[1] // 2
+        frame_bgr = cv2.resize(frame_bgr[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
+    return frame_bgr if frame_bgr.shape[1::-1] == size_wh else cv2.resize(frame_bgr, size_wh)

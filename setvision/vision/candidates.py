@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +14,7 @@ import numpy as np
 from setvision.geometry import SAME_PLACE, card_length, centre, off_centre
 from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, Recolour, warped
 from setvision.vision.conditions import SURELY_A_CARD, View
-from setvision.vision.learned import LearnedReading, read_learned, read_learned_closely
+from setvision.vision.learned import BATCH, LearnedReading, read_learned, read_learned_closely
 from setvision.vision.measured import MeasuredReading, read_measured
 from setvision.vision.measurements import measure
 from setvision.vision.snapping import snap
@@ -22,7 +23,7 @@ from setvision.vision.symbols import trace_symbols
 
 _LIKELY_A_CARD = 0.45
 _HARDLY_A_CARD = 0.1
-_CLEAR_AT_A_GLANCE = 0.99
+_CLEAR_AT_A_GLANCE, _AGREED = 0.98, 0.88
 _WELL_FRAMED = 0.05
 _MOST_REFRAMINGS = 3
 
@@ -69,16 +70,29 @@ class FrameReader:
     def read(self, rough: Floats, strengths: Floats) -> list[Candidate]:
         if not len(rough):
             return []
-        views = [self._view(corners) for corners in snap(self.frame_bgr, rough)]
-        looks: list[tuple[View, LearnedReading | None]] = [(view, None) for view in views]
-        if self.reader != "measured":
-            glances = read_learned([view.crop_bgr for view in views])
-            looks = [self._look_again(*each) for each in zip(views, glances, rough, strict=True)]
-        return [
-            Candidate(view, strength, learned, None if self.reader == "learned" else _measured(view))
-            for (view, learned), strength in zip(looks, strengths.tolist(), strict=True)
-            if learned is None or learned.is_card > _LIKELY_A_CARD
-        ]
+        snapped = snap(self.frame_bgr, rough)
+        if self.reader == "measured":
+            looks = zip(map(self._view, snapped), strengths.tolist(), strict=True)
+            return [Candidate(view, strength, None, self._measure(view)) for view, strength in looks]
+        # The network needs no interpreter, so it runs while later cards are straightened and all are measured.
+        views, batches = [], []
+        with ThreadPoolExecutor(1) as network:
+            for start in range(0, len(snapped), BATCH):
+                views += [self._view(corners) for corners in snapped[start : start + BATCH]]
+                batches.append(network.submit(read_learned, [view.crop_bgr for view in views[start:]]))
+            measured = [self._measure(view) for view in views]
+        glances = [glance for batch in batches for glance in batch.result()]
+        found = []
+        for first, glance, reading, corners, strength in zip(
+            views, glances, measured, rough, strengths.tolist(), strict=True
+        ):
+            view, learned = (first, glance) if _is_enough(glance, reading) else self._look_again(first, glance, corners)
+            if learned.is_card > _LIKELY_A_CARD:
+                found.append(Candidate(view, strength, learned, reading if view is first else self._measure(view)))
+        return found
+
+    def _measure(self, view: View) -> MeasuredReading | None:
+        return None if self.reader == "learned" else read_measured(measure(trace_symbols(view.crop_bgr)))
 
     def _view(self, corners: Floats) -> View:
         crop = straighten(self.frame_bgr, corners)
@@ -88,9 +102,7 @@ class FrameReader:
         return View(corners, balance(crop, paper), paper, self.size_wh)
 
     def _look_again(self, view: View, glance: LearnedReading, rough: Floats) -> tuple[View, LearnedReading]:
-        """Unless a glance was enough, mend the outline and read the card closely."""
-        if glance.misfit < _WELL_FRAMED and glance.is_card * math.prod(map(max, glance.odds)) >= _CLEAR_AT_A_GLANCE:
-            return view, glance
+        """Mend the outline and read the card closely."""
         if glance.is_card < SURELY_A_CARD:  # Snapping may have gone astray, or the outline may lie sideways.
             others = [self._view(rough), self._view(np.roll(view.corners, 1, axis=0))]
             looks = zip([view, *others], [glance, *read_learned([other.crop_bgr for other in others])], strict=True)
@@ -108,6 +120,19 @@ class FrameReader:
         return view, glance
 
 
+def _is_enough(glance: LearnedReading, measured: MeasuredReading | None) -> bool:
+    """Whether one look settles the card, by itself or with the measurements behind it."""
+    sureness = list(map(max, glance.odds))
+    if glance.misfit >= _WELL_FRAMED or glance.is_card < _CLEAR_AT_A_GLANCE:
+        return False
+    backing = [
+        measured.odds[feature][odds.index(max(odds))] if measured else 0 for feature, odds in enumerate(glance.odds)
+    ]
+    return all(
+        sure > _CLEAR_AT_A_GLANCE or min(sure, backed) > _AGREED for sure, backed in zip(sureness, backing, strict=True)
+    )
+
+
 def distinct_cards(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The likely cards, keeping the best of any that lie in one place."""
     kept: list[tuple[Candidate, tuple[float, float]]] = []
@@ -119,7 +144,3 @@ def distinct_cards(candidates: Sequence[Candidate]) -> list[Candidate]:
         if each.cardness >= _LIKELY_A_CARD and not taken and cv2.isContourConvex(each.view.corners):
             kept.append((each, middle))
     return [each for each, _ in kept]
-
-
-def _measured(view: View) -> MeasuredReading:
-    return read_measured(measure(trace_symbols(view.crop_bgr)))

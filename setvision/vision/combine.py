@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import mul
 
 from setvision.game.cards import Card, Colour, Filling, Shape
@@ -18,7 +19,8 @@ _MEASURED_WEIGHT = 0.7
 _MEASURED_FLOOR = 0.03  # Its mistakes are gross ones, so its "never" is worth only this much.
 _FIRM_DISSENT = 0.95  # A measured answer this sure stays plausible, unless...
 _OVERWHELMING = 0.9995  # ...the learned reader is this sure of another.
-_VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), tuple(Colour), tuple(Filling), tuple(Shape))
+_COLOURS, _FILLINGS = tuple(Colour), tuple(Filling)
+_VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), _COLOURS, _FILLINGS, tuple(Shape))
 _NUMBER, _COLOUR = 0, 1
 
 
@@ -55,12 +57,17 @@ def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[
 
     diamond, rectangle = wide[3][:2]
     shape = (Shape.RECTANGLE if rectangle > diamond else Shape.DIAMOND, Shape.OVAL, Shape.SQUIGGLE)[best[3]]
-    card = Card(best[0] + 1, tuple(Colour)[best[1]], tuple(Filling)[best[2]], shape)
+    card = Card(best[0] + 1, _COLOURS[best[1]], _FILLINGS[best[2]], shape)
     ranked = tuple(
         tuple(sorted(values, key=lambda value: -chances[value])) for values, chances in zip(options, odds, strict=True)
     )
     seen = SeenCard(
-        0, card, confidence, doubt is None, view.quad, Reading(odds, ranked, doubt, _evidence(learned, measured))
+        0,
+        card,
+        confidence,
+        doubt is None,
+        view.quad,
+        Reading(odds, ranked, doubt, partial(_evidence, learned, measured)),
     )
     return Combined(seen, rectangle / max(diamond + rectangle, 1e-30))
 

@@ -123,8 +123,8 @@ def _beyond_frame(points: Floats, view: View) -> bool:
 
 
 def _chroma(crop_bgr: Pixels) -> float:
-    blue, green, red = cv2.split(np.ascontiguousarray(crop_bgr[FACE][::3, ::3]))
-    return float(max(cv2.absdiff(blue, green).max(), cv2.absdiff(green, red).max()))
+    blue, green, red = cv2.split(cv2.resize(crop_bgr[FACE], (33, 52), interpolation=cv2.INTER_NEAREST))
+    return max(cv2.norm(blue, green, cv2.NORM_INF), cv2.norm(green, red, cv2.NORM_INF))
 
 
 def _edge_sharpness(crop_bgr: Pixels) -> float:

@@ -4,28 +4,19 @@ from __future__ import annotations
 
 import math
 
-import cv2
 import numpy as np
 
 from setvision.vision import network_io as io
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, shrink
 from setvision.vision.network import run_network
 
-USUAL_SIDE = 400
+USUAL_SIDE = 328
 """The side of a square with as many pixels as the finder normally looks at."""
 
 _MIN_CORE = 0.3
 _MIN_PEAK = 0.45
 _SAME_CARD = 0.55  # Votes this close to a card's centre, with its edge at 1, are for that card.
 _MAX_CARDS = 160
-
-
-def shrink(frame_bgr: Pixels, size_wh: tuple[int, int]) -> Pixels:
-    """The frame resized without aliasing. Exact halvings are far quicker than one INTER_AREA resize."""
-    while frame_bgr.shape[1] >= 2 * size_wh[0] and frame_bgr.shape[0] >= 2 * size_wh[1]:
-        height, width = frame_bgr.shape[0] // 2, frame_bgr.shape[1] // 2
-        frame_bgr = cv2.resize(frame_bgr[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
-    return cv2.resize(frame_bgr, size_wh)
 
 
 def find_outlines(frame_bgr: Pixels, side: float = USUAL_SIDE) -> tuple[Floats, Floats]:
@@ -45,19 +36,18 @@ def _decode(maps: Floats) -> tuple[Floats, Floats]:
     cells = maps[:, rows, columns].T
     core = 1 / (1 + np.exp(-cells[:, io.CORE]))
     votes = (np.stack([columns, rows], axis=1) + 0.5) * io.FINDER_STRIDE - 0.5 + cells[:, io.OFFSET] * io.OFFSET_UNIT_PX
-    to_card = _inverse(_axes(cells)[:, :2])
-    unclaimed = core.copy()
-    members: list[Floats] = []
-    while len(members) < _MAX_CARDS and len(core) and unclaimed[seed := int(unclaimed.argmax())] > _MIN_PEAK:
-        near = np.abs((votes - votes[seed]) @ to_card[seed]).max(axis=1) < _SAME_CARD
-        members.append(near * unclaimed**2)
-        unclaimed[near] = 0
-    if not members:
-        return np.zeros((0, 4, 2), np.float32), np.zeros(0, np.float32)
-    weights = np.array(members)
+    to_card = _inverse(_axes(cells)[:, :2]).transpose(0, 2, 1)
+    owner = np.full(len(core), -1)
+    x_and_y = np.ascontiguousarray(votes.T)
+    strengths: list[float] = []
+    for seed in np.argsort(-core)[: np.count_nonzero(core > _MIN_PEAK)].tolist():
+        if owner[seed] < 0 and len(strengths) < _MAX_CARDS:
+            across, along = np.abs(to_card[seed] @ (x_and_y - x_and_y[:, seed, None]))
+            owner[(np.maximum(across, along) < _SAME_CARD) & (owner < 0)] = len(strengths)
+            strengths.append(core[seed])
+    weights = (owner == np.arange(len(strengths))[:, None]) * core**2
     shares = weights / weights.sum(axis=1, keepdims=True)
-    corners = (shares @ votes)[:, None] + io.CORNER_SIGNS @ _axes(shares @ cells)
-    return corners, np.sqrt(weights.max(axis=1))
+    return (shares @ votes)[:, None] + io.CORNER_SIGNS @ _axes(shares @ cells), np.array(strengths, np.float32)
 
 
 def _axes(cells: Floats) -> Floats:

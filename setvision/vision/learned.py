@@ -13,7 +13,7 @@ from setvision.vision.arrays import Floats, Pixels
 from setvision.vision.network import run_network
 
 _TEMPERATURE = 1.25  # Trained on rendered cards, the network is a little too sure of real ones.
-_BATCH = 4  # One fixed size, since cv2.dnn lays out its buffers again whenever the size changes.
+BATCH = 4  # One fixed size, since cv2.dnn lays out its buffers again whenever the size changes.
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,8 @@ def read_learned_closely(balanced_bgr: Pixels) -> LearnedReading:
 
 
 def _logits(pictures: list[Pixels]) -> Floats:
-    padded = pictures + pictures[:1] * (-len(pictures) % _BATCH)
-    batches = [
-        run_network("reader", np.stack(padded[start : start + _BATCH])) for start in range(0, len(padded), _BATCH)
-    ]
+    padded = pictures + pictures[:1] * (-len(pictures) % BATCH)
+    batches = [run_network("reader", np.stack(padded[start : start + BATCH])) for start in range(0, len(padded), BATCH)]
     return np.concatenate([np.zeros((0, io.READER_OUTPUTS)), *batches])[: len(pictures)]
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import colorsys
 import math
 from dataclasses import dataclass
-from statistics import median
 
 import cv2
 import numpy as np
@@ -49,7 +48,9 @@ def measure(symbols: Symbols) -> Measurements | None:
     """None where no symbols were traced."""
     if not symbols.contours:
         return None
-    solidity, extent, squareness = map(median, zip(*map(_form, symbols.contours), strict=True))
+    symbols = _cropped(symbols)
+    typical = sorted(symbols.contours, key=cv2.contourArea)[len(symbols.contours) // 2]
+    solidity, extent, squareness = _form(typical)
     whole = np.zeros_like(symbols.ink)
     cv2.drawContours(whole, symbols.contours, -1, 255, cv2.FILLED)
     within_outline = cv2.erode(whole, _OUTLINE_BAND)
@@ -74,8 +75,16 @@ def measure(symbols: Symbols) -> Measurements | None:
         saturation=saturation,
         ink_density=inner_ink / full_ink,
         paper_unevenness=bare_spread / full_ink,
-        texture_density=_texture_density(symbols, outline_ink),
+        texture_density=_texture_density(symbols.ink, typical, outline_ink),
     )
+
+
+def _cropped(symbols: Symbols) -> Symbols:
+    """Only the rows that hold symbols and the paper beside them, which halves the work."""
+    _, top, _, height = cv2.boundingRect(np.concatenate(symbols.contours))
+    rows = slice(max(0, top - len(_OUTLINE_BAND)), top + height + len(_OUTLINE_BAND))
+    contours = [contour - np.array([0, rows.start], np.int32) for contour in symbols.contours]
+    return Symbols(symbols.even_bgr[rows], symbols.ink[rows], contours, symbols.tidiness)
 
 
 def _ink_colour(symbols: Symbols, with_blur: Pixels, paper: Pixels) -> tuple[float, float]:
@@ -89,19 +98,19 @@ def _form(contour: Pixels) -> tuple[float, float, float]:
     moments = cv2.moments(contour)
     area = max(moments["m00"], 1)
     shear = moments["mu11"] / max(moments["mu20"], 1)
-    x, y = contour[:, 0].T
-    levelled = y - shear * x
-    box = float((x.max() - x.min()) * (levelled.max() - levelled.min()))
+    # Levelled, in sixteenths of a pixel.
+    _, _, length, thickness = cv2.boundingRect(cv2.transform(contour, np.array([[16, 0], [-16 * shear, 16]])))
+    box = length * thickness / 16**2
     invariant = (moments["mu20"] * moments["mu02"] - moments["mu11"] ** 2) / area**4
     hull = cv2.contourArea(cv2.convexHull(contour))
     return area / max(hull, 1), area / max(box, 1), (invariant - _ROUND) / (_SQUARE - _ROUND)
 
 
-def _texture_density(symbols: Symbols, outline_ink: float) -> float:
-    """The co-occurrence dissimilarity of a strip through the middle of the largest symbol."""
-    left, top, width, height = cv2.boundingRect(max(symbols.contours, key=cv2.contourArea))
+def _texture_density(ink: Pixels, symbol: Pixels, outline_ink: float) -> float:
+    """The co-occurrence dissimilarity of a strip through the middle of a symbol."""
+    left, top, width, height = cv2.boundingRect(symbol)
     x, y = left + width // 2, top + height // 2
-    strip = symbols.ink[max(0, y - 2) : y + 3, max(0, x - 13) : x + 14]
-    levels = np.minimum(strip * ((_GREY_LEVELS - 1) / outline_ink) + 0.5, _GREY_LEVELS - 1).astype(np.uint8)
+    strip = ink[max(0, y - 2) : y + 3, max(0, x - 13) : x + 14]
+    levels = np.minimum(cv2.convertScaleAbs(strip, alpha=(_GREY_LEVELS - 1) / outline_ink), _GREY_LEVELS - 1)
     pairs = graycomatrix(levels, [2], [0], levels=_GREY_LEVELS)[:, :, 0, 0]
-    return float((pairs * _LEVEL_STEPS).sum() / max(pairs.sum(), 1) / (_GREY_LEVELS - 1))
+    return float(np.vdot(pairs, _LEVEL_STEPS) / max(levels[:, 2:].size, 1) / (_GREY_LEVELS - 1))

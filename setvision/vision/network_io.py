@@ -62,7 +62,7 @@ def mirrored_shifts(shifts: Floats, axis: int) -> Floats:
 
 def as_batch(pictures_bgr: Pixels) -> Floats:
     """Pictures (n, height, width, 3) as a network's input (n, 3, height, width), about zero."""
-    batch = pictures_bgr.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    batch = np.ascontiguousarray(pictures_bgr.transpose(0, 3, 1, 2)).astype(np.float32)
     batch -= 160
     batch *= 1 / 64
     return batch

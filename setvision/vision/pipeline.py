@@ -19,7 +19,7 @@ from setvision.vision.inks import ink_likeness
 READERS = ("both", "measured", "learned")
 
 _SMALLEST_FRAME = 24
-_COMFORTABLE_CARD = (42, 80, 200)  # Least, best and greatest length for the finder, in its own pixels.
+_COMFORTABLE_CARD = (38, 48, 200)  # Least, enough and greatest length for the finder, in its own pixels.
 _GREATEST_ZOOM = 2.6
 _CONVINCING = 0.75
 
@@ -54,11 +54,11 @@ def read_at(frame_bgr: Pixels, corners: Floats, strengths: Floats) -> list[SeenC
 
 def finder_side(frame_wh: tuple[int, int], card_px: float) -> float:
     """The scale at which the finder sees cards of this length well."""
-    least, best, greatest = _COMFORTABLE_CARD
+    least, enough, greatest = _COMFORTABLE_CARD
     as_seen = card_px * USUAL_SIDE / math.sqrt(frame_wh[0] * frame_wh[1])
     if as_seen < least:
-        return USUAL_SIDE * min(_GREATEST_ZOOM, (least + best) / 2 / max(as_seen, 1))
-    return USUAL_SIDE if as_seen <= greatest else USUAL_SIDE * (best + greatest) / 2 / as_seen
+        return USUAL_SIDE * min(_GREATEST_ZOOM, enough / max(as_seen, 1))
+    return USUAL_SIDE if as_seen <= greatest else USUAL_SIDE * (enough + greatest) / 2 / as_seen
 
 
 def _search(frame: FrameReader) -> list[Candidate]:

@@ -34,11 +34,10 @@ def straighten(frame_bgr: Pixels, corners: Floats) -> Pixels:
 
 def paper_colour(crop_bgr: Pixels) -> Floats:
     """The BGR colour of a straightened card's paper: its brighter pixels, short of highlights."""
-    samples = crop_bgr[20:-20:6, 14:-14:6].reshape(-1, 3)
-    by_whiteness = np.argsort(samples.sum(axis=1, dtype=np.int32))
-    paper = samples[by_whiteness[int(0.62 * len(samples)) : int(0.9 * len(samples))]]
-    colour: Floats = np.maximum(paper.mean(axis=0, dtype=np.float32), 8)
-    return colour
+    samples = crop_bgr[20:-20:6, 14:-14:6].reshape(-1, 3).astype(np.float32)
+    darkest, lightest = int(0.62 * len(samples)), int(0.9 * len(samples))
+    paper = samples.take(np.argsort(samples @ np.ones(3, np.float32))[darkest:lightest], axis=0)
+    return np.maximum(np.array(cv2.mean(paper[None])[:3], np.float32), 8)
 
 
 def balance(crop_bgr: Pixels, paper_bgr: Floats) -> Pixels:

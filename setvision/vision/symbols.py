@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Pixels
+from setvision.vision.arrays import Pixels, shrink
 
 FACE = (slice(17, 175), slice(14, 114))
 """The part of a crop that is paper and ink, clear of the card's edges."""
@@ -56,7 +56,7 @@ def trace_symbols(balanced_bgr: Pixels) -> Symbols:
 
 def _evenly_lit(face_bgr: Pixels) -> Pixels:
     """The face divided by the paper round each pixel, which takes out shadows and tinted light."""
-    small = cv2.resize(face_bgr[:156], (_WIDTH // 4, 156 // 4), interpolation=cv2.INTER_AREA)
+    small = shrink(face_bgr, (_WIDTH // 4, _HEIGHT // 4))
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL)
     return cv2.divide(face_bgr, cv2.resize(paper, (_WIDTH, _HEIGHT)), scale=255)
 

@@ -67,11 +67,12 @@ def _card_from_page(fields: dict[str, Any]) -> SeenCard:
     corners = corners_from_page(fields["corners"])
     if len(odds) != 4 or len(options) != 4 or not all(options):
         raise ValueError("not four features")
+    evidence = tuple(Evidence(**each) for each in sent["evidence"])
     reading = Reading(
         odds,
         options,
         Doubt[sent["doubt"]] if sent["doubt"] else None,
-        tuple(Evidence(**each) for each in sent["evidence"]),
+        lambda: evidence,
     )
     return SeenCard(
         int(fields["id"]), card_from_json(fields), float(fields["confidence"]), reading.doubt is None, corners, reading
