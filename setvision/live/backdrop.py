@@ -21,6 +21,7 @@ _RESTING_OBJECT_SECONDS = 2
 _SHARP_EDGE = 12
 _VACATED = 1.7  # A blob whose rim was this much sharper before is where something was, not where something is.
 _NEW_TEXTURE = 2.2
+_DEEPEST_SHADE = 0.3
 _USUAL_GAIN = (0.4, 2.5)
 
 
@@ -75,7 +76,10 @@ class Backdrop:
         settled = minus(still, missing, cv2.dilate(comparison.arms, NEIGHBOURS, iterations=2))
         for quad in clear if cv2.countNonZero(comparison.arms) else ():
             around = footprint(still.shape, [quad], 1.5) & ~comparison.cards
-            if share(comparison.arms & still, around) > 0.75:  # A card in plain view amid it, so it is a shadow.
+            roomy = np.count_nonzero(around) > 0.4 * cv2.contourArea(quad)
+            if (
+                roomy and share(comparison.arms & still, around) > 0.75
+            ):  # A card in plain view amid it, so it is a shadow.
                 settled |= still & ~missing & _is_shade(comparison)
                 break
         self.picture = cv2.copyTo(comparison.now, settled, comparison.before.copy())
@@ -109,4 +113,4 @@ def _arms(comparison: Comparison, missing: Pixels, still_seconds: Floats, card_a
 def _is_shade(comparison: Comparison) -> Pixels:
     ratios = cv2.divide(comparison.now, comparison.before, scale=128)
     spread = changes.strongest_channel(ratios) - (255 - changes.strongest_channel(255 - ratios))
-    return as_mask(spread < 14)
+    return as_mask((spread < 14) & (changes.strongest_channel(ratios) > 128 * _DEEPEST_SHADE))

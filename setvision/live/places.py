@@ -11,11 +11,12 @@ import numpy as np
 from setvision.geometry import Point, Quad
 from setvision.live.backdrop import WITH_SHADOW, Comparison
 from setvision.live.changes import footprint, share
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, as_mask
 
 _STILL_SECONDS = 0.05
 _HELD_AT_MOST_SECONDS = 2  # A card that stays put this long beside a hand is lying there.
 _UNLIKE_TABLE_SECONDS = 1.2
+_TRAIL_SECONDS = 0.45
 _SAME_PRINT = 0.55  # The correlation at which the card's own symbols still show.
 _SAME_COLOUR = 9
 _SAMPLES = 90
@@ -27,6 +28,7 @@ class PicturedPlaces:
 
     def __init__(self, comparison: Comparison, still_seconds: Floats, to_steady: Callable[[Quad], Floats]) -> None:
         self._comparison, self._still_seconds, self._to_steady = comparison, still_seconds, to_steady
+        self._labels: dict[bool, Pixels] = {}
 
     def at_rest(self, quad: Quad) -> bool:
         still_for = self._still_for(self._mask(quad, 0.9))
@@ -57,24 +59,28 @@ class PicturedPlaces:
         )
 
     def reached_from(self, quad: Quad) -> Point | None:
-        labels = self._reaches
-        over = labels[self._mask(quad, 0.85) > 0]
-        if not over.any():
-            return None
-        arm = labels == np.bincount(over[over > 0]).argmax()
-        arm[3:-3, 3:-3] = False
-        entry = np.argwhere(arm)[:, ::-1] / labels.shape[::-1]
-        if len(entry) < 12 or np.ptp(entry, axis=0).max() > _ONE_ARM_WIDTH:
-            return None
-        along = np.sort(entry[:, np.ptp(entry, axis=0).argmax()])
-        x, y = entry.mean(axis=0).tolist()
-        return None if np.diff(along).max() > 0.06 else (x, y)
+        over = self._mask(quad, 0.85) > 0
+        for labels in map(self._arm_labels, (False, True)):
+            if not labels[over].any():
+                continue
+            arm = labels == np.bincount(labels[over])[1:].argmax() + 1
+            arm[3:-3, 3:-3] = False
+            if len(entry := np.argwhere(arm)[:, ::-1] / labels.shape[::-1]) >= 12:
+                spread = np.ptp(entry, axis=0)
+                x, y = entry.mean(axis=0).tolist()
+                one_arm = spread.max() < _ONE_ARM_WIDTH and np.diff(np.sort(entry[:, spread.argmax()])).max() < 0.06
+                return (x, y) if one_arm else None
+        return None
 
-    @cached_property
-    def _reaches(self) -> Pixels:
-        """Labels for whole arms, joined across the cards that they pass over."""
-        joined = cv2.morphologyEx(self._comparison.differs, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
-        return cv2.connectedComponents(joined)[1]
+    def _arm_labels(self, with_trail: bool) -> Pixels:
+        """Labels for whole arms. An arm the colour of the table holds together only with its trail of motion."""
+        if with_trail not in self._labels:
+            trail = as_mask(self._still_seconds < _TRAIL_SECONDS * with_trail)
+            joined = cv2.morphologyEx(
+                cv2.bitwise_or(self._comparison.differs, trail), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)
+            )
+            self._labels[with_trail] = cv2.connectedComponents(joined)[1]
+        return self._labels[with_trail]
 
     def _mask(self, quad: Quad, size: float) -> Pixels:
         return footprint(self._still_seconds.shape, [self._to_steady(quad)], size)

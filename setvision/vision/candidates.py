@@ -22,6 +22,8 @@ from setvision.vision.straighten import balance, paper_colour, straighten
 from setvision.vision.symbols import trace_symbols
 
 _LIKELY_A_CARD = 0.45
+_CONVINCING, _CONVINCING_ON_TINTED_PAPER, _LEAST_WHITE = 0.84, 0.95, 0.62
+_SURE_FINDER, _SURE_READER = 0.965, 0.99
 _HARDLY_A_CARD = 0.1
 _CLEAR_AT_A_GLANCE, _AGREED = 0.98, 0.88
 _WELL_FRAMED = 0.05
@@ -53,6 +55,16 @@ class Candidate:
             * (2 + max(tidiness, legible) + legible)
             / 4
         )
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether this could be the only card in a picture. Searching every scale turns up some likeness in any."""
+        if self.learned is None:
+            return self.cardness > _CONVINCING
+        paper = self.view.paper_bgr
+        if paper.min() < _LEAST_WHITE * paper.max():
+            return self.cardness > _CONVINCING_ON_TINTED_PAPER
+        return self.cardness > _CONVINCING or (self.strength > _SURE_FINDER and self.learned.is_card > _SURE_READER)
 
 
 @dataclass(frozen=True)

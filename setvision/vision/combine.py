@@ -13,6 +13,7 @@ from setvision.table import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard
 from setvision.vision import conditions
 from setvision.vision.candidates import Candidate
 from setvision.vision.learned import LearnedReading
+from setvision.vision.margins import margins_show
 from setvision.vision.measured import MeasuredReading, explain
 
 _MEASURED_WEIGHT = 0.7
@@ -48,6 +49,11 @@ def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[
             options[feature] |= _dissent(_three_way(learned.odds[feature]), _three_way(measured.odds[feature]))
 
     doubt = conditions.barring_doubt(view, learned) if in_colour else Doubt.NO_COLOUR
+    found = measured.measurements if measured else None
+    if doubt is None and not margins_show(
+        view.crop_bgr, best[_NUMBER] + 1, found.span if found and found.count == best[_NUMBER] + 1 else None
+    ):
+        doubt = conditions.hiding_doubt(view)
     confidence = math.prod(max(feature) for feature in odds) * (learned.is_card if learned else 1)
     if doubt:
         _widen(options, odds, doubt)
@@ -103,7 +109,7 @@ def _dissent(learned: Sequence[float], measured: Sequence[float]) -> set[int]:
 def _widen(options: list[set[int]], odds: Sequence[Sequence[float]], doubt: Doubt) -> None:
     """Open the features that this doubt could change. A doubtful card always has two readings or more."""
     if doubt in (Doubt.COVERED, Doubt.CUT_OFF):
-        options[_NUMBER] |= {1, 2} if options[_NUMBER] != {0} else {2}
+        options[_NUMBER] |= {1, 2}
     for values, chances in zip(options, odds, strict=True):
         values |= {value for value in range(3) if chances[value] >= PLAUSIBLE / 10}
     if all(len(values) == 1 for values in options):

@@ -19,14 +19,14 @@ from setvision.vision.symbols import FACE
 
 SURELY_A_CARD = 0.9
 
-_COVERED = 0.5
+_COVERED = 0.35
 _BADLY_FRAMED = 0.09
 _GLARE = 0.4
 # Past the first of each pair a card is never certain. Past the second, that explains a doubt.
 _FEWEST_PIXELS, _FEW_PIXELS = 17, 42  # Across the card's narrower way.
 _DARKEST_PAPER, _DARK_PAPER = 14, 70
 _FLATTEST, _FLAT = 0.2, 0.45  # The cosine of the camera's tilt from overhead.
-_TOO_LOW, _TOO_FAR_PIXELS = 0.3, 30  # For the middling card, these call for a warning.
+_TOO_LOW, _TOO_FAR_PIXELS = 0.31, 30  # For the far cards and the middling card, these call for a warning.
 _BLURRED_EDGE = 0.4
 _LEAST_CHROMA = 5
 # Blends of a card's corners that give the corners of the zone where symbols can be.
@@ -63,6 +63,12 @@ def barring_doubt(view: View, learned: LearnedReading | None) -> Doubt | None:
     return Doubt.MAYBE_NO_CARD if learned and learned.is_card < SURELY_A_CARD else None
 
 
+def hiding_doubt(view: View) -> Doubt:
+    """What hides part of this card."""
+    grown = (view.corners - view.corners.mean(axis=0)) * 0.1 + view.corners
+    return Doubt.CUT_OFF if _beyond_frame(grown, view) else Doubt.COVERED
+
+
 def likely_doubt(view: View, learned: LearnedReading | None) -> Doubt:
     """The likeliest reason why the readers are unsure."""
     if learned and learned.glare > _GLARE:
@@ -89,7 +95,7 @@ def picture_warnings(views: list[View]) -> list[str]:
 
 def poor_placing(quads: Sequence[Quad]) -> Doubt | None:
     """Whether the camera is too low or too far away for these cards, of which there is at least one."""
-    if median(map(flatness, quads)) < _TOO_LOW:
+    if sorted(map(flatness, quads))[len(quads) // 4] < _TOO_LOW:
         return Doubt.SLANT
     return Doubt.SMALL if median(map(narrower_way, quads)) < _TOO_FAR_PIXELS else None
 

@@ -11,7 +11,8 @@ import numpy as np
 from skimage.feature import graycomatrix
 
 from setvision.vision.arrays import Pixels, as_mask, minus
-from setvision.vision.symbols import Symbols
+from setvision.vision.margins import Span
+from setvision.vision.symbols import FACE, Symbols
 
 _GREY_LEVELS = 16
 _LEVEL_STEPS = np.abs(np.subtract.outer(np.arange(_GREY_LEVELS), np.arange(_GREY_LEVELS)))
@@ -27,6 +28,7 @@ class Measurements:
 
     count: int
     tidiness: float
+    span: Span
     solidity: float
     """A symbol's area over its convex hull's."""
     extent: float
@@ -48,7 +50,9 @@ def measure(symbols: Symbols) -> Measurements | None:
     """None where no symbols were traced."""
     if not symbols.contours:
         return None
-    symbols = _cropped(symbols)
+    left, top, width, height = cv2.boundingRect(np.concatenate(symbols.contours))
+    x, y = left + FACE[1].start, top + FACE[0].start
+    symbols = _cropped(symbols, top, height)
     typical = sorted(symbols.contours, key=cv2.contourArea)[len(symbols.contours) // 2]
     solidity, extent, squareness = _form(typical)
     whole = np.zeros_like(symbols.ink)
@@ -68,6 +72,7 @@ def measure(symbols: Symbols) -> Measurements | None:
     return Measurements(
         count=len(symbols.contours),
         tidiness=symbols.tidiness,
+        span=(x, y, x + width, y + height),
         solidity=solidity,
         extent=extent,
         squareness=squareness,
@@ -79,9 +84,8 @@ def measure(symbols: Symbols) -> Measurements | None:
     )
 
 
-def _cropped(symbols: Symbols) -> Symbols:
+def _cropped(symbols: Symbols, top: int, height: int) -> Symbols:
     """Only the rows that hold symbols and the paper beside them, which halves the work."""
-    _, top, _, height = cv2.boundingRect(np.concatenate(symbols.contours))
     rows = slice(max(0, top - len(_OUTLINE_BAND)), top + height + len(_OUTLINE_BAND))
     contours = [contour - np.array([0, rows.start], np.int32) for contour in symbols.contours]
     return Symbols(symbols.even_bgr[rows], symbols.ink[rows], contours, symbols.tidiness)

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from statistics import median
 
-from setvision.geometry import Box, card_length, centre, in_box, reading_order
+from setvision.geometry import Box, card_length, centre, in_box, narrower_way, reading_order
 from setvision.table import SeenCard
 from setvision.vision import conditions
 from setvision.vision.arrays import Floats, Pixels, Recolour
@@ -20,8 +20,8 @@ READERS = ("both", "measured", "learned")
 
 _SMALLEST_FRAME = 24
 _COMFORTABLE_CARD = (38, 48, 200)  # Least, enough and greatest length for the finder, in its own pixels.
+_LEAST_LONE_CARD_PX = 30
 _GREATEST_ZOOM = 2.6
-_CONVINCING = 0.75
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ def _search(frame: FrameReader) -> list[Candidate]:
         others += [USUAL_SIDE / 2.5, USUAL_SIDE * 2]
     for other in others:
         found = distinct_cards(found + frame.read(*find_outlines(frame.frame_bgr, other)))
-    # Searching at every scale turns up some likeness in any picture.
     return found if _any_convincing(found) else []
 
 
 def _any_convincing(found: list[Candidate]) -> bool:
-    return any(each.cardness >= _CONVINCING for each in found)
+    large_enough = [each for each in found if len(found) >= 3 or narrower_way(each.view.quad) >= _LEAST_LONE_CARD_PX]
+    return any(each.is_convincing for each in large_enough)
