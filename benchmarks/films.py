@@ -36,8 +36,8 @@ def _cut_from_photos(folder: Path, seed: int) -> dict[str, Any]:
     paths, faces, surface = sorted(folder.glob("*.jpg")), {}, None
     for path in (paths[(seed * 11 + step) % len(paths)] for step in range(len(paths))):
         photo = np.asarray(cv2.imread(str(path)))
-        cards = [seen for seen in setvision.find(photo).cards if seen.certain]
-        for seen in cards:
+        cards = setvision.find(photo).cards
+        for seen in (seen for seen in cards if seen.certain):
             warp = cv2.getPerspectiveTransform(
                 np.array(seen.corners, np.float32), UNIT_SQUARE * np.array((102, 160), np.float32)
             )

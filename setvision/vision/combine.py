@@ -22,7 +22,9 @@ _FIRM_DISSENT = 0.95  # A measured answer this sure stays plausible, unless...
 _OVERWHELMING = 0.9995  # ...the learned reader is this sure of another.
 _COLOURS, _FILLINGS = tuple(Colour), tuple(Filling)
 _VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), _COLOURS, _FILLINGS, tuple(Shape))
-_NUMBER, _COLOUR = 0, 1
+_SHADOW_EDGE, _PLAUSIBLE_IN_SHADOW = 0.06, 0.0007  # A shadow's edge across a symbol can hide its stripes.
+_NUMBER, _COLOUR, _FILLING = 0, 1, 2
+_PATTERNED = 1
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,14 @@ def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[
     if learned and measured:
         for feature in range(4):
             options[feature] |= _dissent(_three_way(learned.odds[feature]), _three_way(measured.odds[feature]))
+    found = measured.measurements if measured else None
+    if found and found.paper_unevenness > _SHADOW_EDGE and odds[_FILLING][_PATTERNED] > _PLAUSIBLE_IN_SHADOW:
+        options[_FILLING].add(_PATTERNED)
 
     doubt = conditions.barring_doubt(view, learned) if in_colour else Doubt.NO_COLOUR
-    found = measured.measurements if measured else None
-    if doubt is None and not margins_show(
-        view.crop_bgr, best[_NUMBER] + 1, found.span if found and found.count == best[_NUMBER] + 1 else None
-    ):
+    span = found.span if found and found.count == best[_NUMBER] + 1 else None
+    suspicion = learned.covered + 1 - max(learned.odds[_NUMBER]) if learned else PLAUSIBLE
+    if doubt is None and not margins_show(view.crop_bgr, best[_NUMBER] + 1, span, suspicion):
         doubt = conditions.hiding_doubt(view)
     confidence = math.prod(max(feature) for feature in odds) * (learned.is_card if learned else 1)
     if doubt:

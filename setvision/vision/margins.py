@@ -19,16 +19,24 @@ _LENGTH = _HEIGHT - 2 * _END
 _USUAL_MARGIN = {1: 0.37, 2: 0.22}
 _LEAST_MARGIN = {1: 0.27, 2: 0.175}
 _OFF_CENTRE = 0.085 * _WIDTH
-_SYMBOL_BLUR = 6
+_STRIPS = ((_SIDE + 4, _SIDE + 10), (_WIDTH // 2 - 12, _WIDTH // 2 + 12), (_WIDTH - _SIDE - 10, _WIDTH - _SIDE - 4))
+_FINGER = 1.3  # How far the middle of a margin may differ from both its sides, in cover edges.
+_SHARP = 0.5  # Of the change over thirteen rows.
+_SYMBOL_BLUR, _INTO_SYMBOL = 6, 10
 _EDGE_SLACK = 5
-_PLAIN_EDGE, _FAINT_EDGE = 22, 7  # Steps in brightness over three rows.
+_COVER_EDGE_BY_SUSPICION = ((-3, -2, -1.3), (50, 22, 8))  # By its logarithm.
+_PLAIN_EDGE, _FAINT_EDGE = 18, 7  # Steps in brightness over three rows.
 
 Span = tuple[int, int, int, int]
 """The left, top, right and bottom of all the symbols, in the crop."""
 
 
-def margins_show(crop_bgr: Pixels, number: int, span: Span | None) -> bool:
-    """Whether a balanced crop proves that it holds just `number` whole symbols."""
+def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: float) -> bool:
+    """Whether a balanced crop proves that it holds just `number` whole symbols.
+
+    `suspicion` is the learned reader's chance that it is covered or miscounted. The greater that is, the fainter
+    the edge that counts as a cover's, since noise, stains and shadows make edges too.
+    """
     if span and abs(span[0] + span[2] - _WIDTH) / 2 > _OFF_CENTRE:
         return False
     if number == 3:
@@ -36,22 +44,38 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None) -> bool:
     usual = _END + round(_USUAL_MARGIN[number] * _LENGTH)
     top, bottom = (span[1], _HEIGHT - span[3]) if span else (usual, usual)
     least = _LEAST_MARGIN[number] * _LENGTH
-    down_the_middle = _rows(crop_bgr, _WIDTH // 2 - 12, _WIDTH // 2 + 12)
-    steps = np.abs(down_the_middle[3:] - down_the_middle[:-3]).max(axis=1)
-    return _end_shows(crop_bgr, steps, top, least) and _end_shows(crop_bgr[::-1], steps[::-1], bottom, least)
+    strips = np.stack([_rows(crop_bgr, *columns) for columns in _STRIPS])
+    cover_edge = float(np.interp(np.log10(max(suspicion, 1e-9)), *_COVER_EDGE_BY_SUSPICION))
+    return all(
+        _end_shows(crop_bgr[::way], strips[:, ::way], first_symbol, least, cover_edge)
+        for way, first_symbol in ((1, top), (-1, bottom))
+    )
 
 
-def _end_shows(crop_bgr: Pixels, steps: Floats, first_symbol: int, least: float) -> bool:
-    """For the end at the top of the crop. `steps[row]` is the change from that row to the third after it."""
-    near_end = steps[max(0, _END - _EDGE_SLACK - 2) : _END + _EDGE_SLACK]
+def _end_shows(crop_bgr: Pixels, strips: Floats, first_symbol: int, least: float, cover_edge: float) -> bool:
+    """For the end at the top of the crop. `strips` run down the card: left of the symbols, through them, and right."""
+    steps = np.abs(strips[:, 3:] - strips[:, :-3]).max(axis=2)
+    start = max(0, round(first_symbol - least))
+    margin = slice(start, max(1, first_symbol - _SYMBOL_BLUR - 3))
+    # A cover has a sharp edge, and a shadow a soft one.
+    gradual = np.abs(strips[:, 13:] - strips[:, :-13]).max(axis=2)
+    sharp = np.pad((steps[:, 5:-5] > cover_edge) & (steps[:, 5:-5] > _SHARP * gradual), ((0, 0), (5, 5)))
+    if (
+        sharp[1, max(start, _END + _EDGE_SLACK) : margin.stop].any()
+        or sharp[::2, start + 3 : first_symbol + _INTO_SYMBOL].any(axis=1).all()
+    ):
+        return False
+    left, middle, right = strips[:, max(0, first_symbol - 2 * _SYMBOL_BLUR)]
+    if np.abs(middle - np.clip(middle, np.minimum(left, right), np.maximum(left, right))).max() > _FINGER * cover_edge:
+        return False
+    near_end = steps[1, max(0, _END - _EDGE_SLACK - 2) : _END + _EDGE_SLACK]
     if near_end.max() > _PLAIN_EDGE and first_symbol - (_END - _EDGE_SLACK + int(near_end.argmax())) >= least:
         return True
     # The end does not show, as on a white table. Then no edge may cross the margin, and the sides must run on.
-    margin = slice(max(0, round(first_symbol - least)), max(1, first_symbol - _SYMBOL_BLUR - 3))
     return (
         first_symbol - _END >= least
-        and steps[margin].max(initial=0) < _FAINT_EDGE
-        and not _sides_stop(crop_bgr, margin.start)
+        and steps[1, margin].max(initial=0) < _FAINT_EDGE
+        and not _sides_stop(crop_bgr, start)
     )
 
 
