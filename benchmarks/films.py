@@ -59,6 +59,9 @@ def _table_film(photos: Path | None, seed: int) -> Counter[str]:
         if (event := reporter.report(watcher.watch(time, through_jpeg(frame, 85))))
     ]
     exact = [set(cards_in(event["cards"])) for event in events] == [cards for _, cards in tables]
+    for event in () if exact else events:
+        off = min((set(cards_in(event["cards"])) ^ cards for _, cards in tables), key=len)
+        print(f"Film {seed} at {event['time']} s: {len(event['cards'])} cards, off by {sorted(map(str, off))}")
     delay = max(event["time"] - gone for event, (gone, _) in zip(events, tables, strict=True)) if exact else 0
     print(
         f"Film {seed}: {f'exact, slowest table {delay:.1f} s after the hand left' if exact else 'NOT EXACT'}",

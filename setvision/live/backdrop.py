@@ -64,7 +64,9 @@ class Backdrop:
         in_view, missing = footprint(now.shape, clear, WITH_SHADOW), footprint(now.shape, unclear, WITH_SHADOW)
         cards = in_view | missing
         arms = np.zeros_like(differs)
-        candidates = minus(differs, minus(footprint(now.shape, clear), missing))
+        candidates = minus(
+            cv2.morphologyEx(differs, cv2.MORPH_OPEN, NEIGHBOURS), minus(footprint(now.shape, clear), missing)
+        )
         if minus(candidates, cards).any():
             card_area = float(np.median([cv2.contourArea(quad) for quad in (*clear, *unclear)] or [600]))
             arms = _arms(Comparison(now, before, differs, candidates, cards), missing, still_seconds, card_area)

@@ -9,6 +9,7 @@ from setvision.vision.arrays import Floats, Pixels
 
 _FEATURES = 70
 _LEAST_AGREEING = 8
+_MOST_MISSES = 12
 _UNMOVED_PX = 0.25
 
 
@@ -19,6 +20,7 @@ class Steadier:
         self.to_frame: Floats = np.eye(3)
         self._size_wh = small_bgr.shape[1], small_bgr.shape[0]
         self._corners = np.array([[[0, 0], [self._size_wh[0], 0], self._size_wh, [0, self._size_wh[1]]]], np.float64)
+        self._misses = 0
         self._take_key(_levelled(small_bgr))
 
     @property
@@ -56,12 +58,15 @@ class Steadier:
             to_frame = np.vstack([motion, (0, 0, 1)]) @ self._key_to_frame
             if self._apart(to_frame, self.to_frame) > _UNMOVED_PX:
                 self.to_frame = to_frame
-        if agreeing < 0.6 * len(self._points):
+        # A covered lens matches nothing, and the old key is what finds the view again afterwards.
+        self._misses = 0 if agreeing >= _LEAST_AGREEING else self._misses + 1
+        if agreeing < 0.6 * len(self._points) and not 0 < self._misses <= _MOST_MISSES:
             self._take_key(grey)
 
     def _take_key(self, grey: Pixels) -> None:
         points = cv2.goodFeaturesToTrack(grey, _FEATURES, 0.01, 14)
         self._key, self._key_to_frame = grey, self.to_frame
+        self._misses = 0
         self._points = np.zeros((0, 1, 2), np.float32) if points is None else points
 
     def _apart(self, first: Floats, second: Floats) -> float:

@@ -19,6 +19,7 @@ SETTLING_SECONDS = 0.5
 _JITTER = 0.1  # Of the way from a card's centre to its edge. An outline that moves less is left where it is.
 _LOOKS_TO_ARRIVE = {True: 2, False: 5}  # By whether the card is certain.
 _LOOKS_TO_LEAVE = 2
+_LOOKS_A_FAINT_CARD_MAY_MISS = 3
 _CREDIBLE, _CREDIBLE_BEYOND_AREA = 0.25, 0.5  # The least confidence of a newcomer.
 _TAKEN_TOGETHER_SECONDS = 5
 _SAME_ARM = 0.25  # Of the picture.
@@ -35,6 +36,7 @@ class _Track:
     looks: int = 1
     in_view: bool = True
     bare_looks: int = 0
+    missed_looks: int = 0
     origins: list[Point] = field(default_factory=list)
     misread_as: Card | None = None
 
@@ -51,6 +53,12 @@ class _Track:
     def could_be(self, sighting: SeenCard) -> bool:
         covered = reading_of(sighting).doubt is Doubt.COVERED
         return covered or not set(plausible_cards(sighting)).isdisjoint(plausible_cards(self.belief.seen))
+
+    def is_echoed_by(self, sighting: SeenCard) -> bool:
+        """Whether this is a second, poor outline of the card, and no newcomer."""
+        return off_centre(self.corners, centre(sighting.corners)) < 1.3 and (
+            self.reads_like(sighting) or not sighting.certain
+        )
 
     def settle(self, sighting: SeenCard) -> None:
         self.belief.add(sighting)
@@ -91,7 +99,7 @@ class Tracker:
             else:
                 self._miss(time, track, places)
         resting = [sighting for sighting in strangers if _is_credible(sighting) and places.at_rest(sighting.corners)]
-        self._others = [self._follow_other(sighting) for sighting in resting]
+        self._follow_others([each for each in resting if not any(track.is_echoed_by(each) for track in matched)])
         self._admit(time)
         unsure_yet = any(not _has_arrived(other) and self._may_join(other.home) for other in self._others)
         self._changing = unsure_yet or any(track.bare_looks for track in self._tracks)
@@ -173,18 +181,28 @@ class Tracker:
         one_arm = track.origins and all(math.dist(origin, track.origins[-1]) < _SAME_ARM for origin in track.origins)
         self._departures[track.id] = Departure(time, track.origins[len(track.origins) // 2] if one_arm else None)
 
-    def _follow_other(self, sighting: SeenCard) -> _Track:
+    def _follow_others(self, sightings: Sequence[SeenCard]) -> None:
         for other in self._others:
-            if other.lies_at(sighting.corners) and other.could_be(sighting):
+            other.missed_looks += 1
+        for sighting in sightings:
+            if other := next(
+                (each for each in self._others if each.lies_at(sighting.corners) and each.could_be(sighting)), None
+            ):
+                other.missed_looks = 0
                 other.settle(sighting)
-                return other
-        return _Track(0, Belief(sighting), sighting.corners, sighting.corners)
+            else:
+                self._others.append(_Track(0, Belief(sighting), sighting.corners, sighting.corners))
+        self._others = [
+            each
+            for each in self._others
+            if each.missed_looks <= _LOOKS_A_FAINT_CARD_MAY_MISS * (not each.belief.seen.certain)
+        ]
 
     def _may_join(self, quad: Quad) -> bool:
         return not self.area.size or self.area.contains(quad) or self.area.is_beside(quad)
 
     def _admit(self, time: float) -> None:
-        ready = [other for other in self._others if _has_arrived(other)]
+        ready = [other for other in self._others if _has_arrived(other) and not other.missed_looks]
         if not self.area.chosen and not self._find_area(ready):
             return
         joining: list[_Track] = []
