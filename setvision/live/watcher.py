@@ -112,7 +112,13 @@ class Watcher:
             self._spotter.forget()
             self._start_afresh(time, frame_bgr, old_view_to_frame=warp @ self._eyes[0].to_frame)
         motion, backdrop = self._eyes
-        clear = [seen.corners for seen in sightings if reading_of(seen).doubt is not Doubt.COVERED]
+        proven = [seen.corners for seen in self.state.cards if seen.certain]
+        clear = [
+            seen.corners
+            for seen in sightings
+            if reading_of(seen).doubt is not Doubt.COVERED
+            or all(off_centre(quad, centre(seen.corners)) > 1 for quad in proven)
+        ]
         homes = self.tracker.homes
         unclear = [home for home in homes if all(off_centre(home, centre(quad)) > 0.3 for quad in clear)]
         self._blind = len(unclear) == len(homes) > 0 and backdrop.is_lost(

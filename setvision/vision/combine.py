@@ -9,6 +9,7 @@ from functools import partial
 from operator import mul
 
 from setvision.game.cards import Card, Colour, Filling, Shape
+from setvision.geometry import narrower_way
 from setvision.table import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard
 from setvision.vision import conditions
 from setvision.vision.candidates import Candidate
@@ -17,6 +18,7 @@ from setvision.vision.margins import margins_show
 from setvision.vision.measured import MeasuredReading, explain
 
 _MEASURED_WEIGHT = 0.7
+_MEASURABLE_PX = 40  # On a narrower card, blur fills the symbols and misleads the measurements.
 _MEASURED_FLOOR = 0.03  # Its mistakes are gross ones, so its "never" is worth only this much.
 _FIRM_DISSENT = 0.95  # A measured answer this sure stays plausible, unless...
 _OVERWHELMING = 0.9995  # ...the learned reader is this sure of another.
@@ -38,8 +40,9 @@ class Combined:
 def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[float] = (1, 1, 1)) -> Combined:
     """`ink_weights` is what the table's other cards say of this one's colour."""
     view, learned, measured = candidate.view, candidate.learned, candidate.measured
+    trust = _MEASURED_WEIGHT * min(1, (narrower_way(view.quad) / _MEASURABLE_PX) ** 3)
     wide = [
-        _joint(learned.odds[feature] if learned else (), measured.odds[feature] if measured else ())
+        _joint(learned.odds[feature] if learned else (), measured.odds[feature] if measured else (), trust)
         for feature in range(4)
     ]
     wide[_COLOUR] = _shares(list(map(mul, wide[_COLOUR], ink_weights)) if in_colour else [1, 1, 1])
@@ -82,12 +85,10 @@ def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[
     return Combined(seen, rectangle / max(diamond + rectangle, 1e-30))
 
 
-def _joint(learned: Sequence[float], measured: Sequence[float]) -> tuple[float, ...]:
+def _joint(learned: Sequence[float], measured: Sequence[float], trust: float) -> tuple[float, ...]:
     if not (learned and measured):
         return tuple(learned or measured)
-    weights = [
-        first * (second + _MEASURED_FLOOR) ** _MEASURED_WEIGHT for first, second in zip(learned, measured, strict=True)
-    ]
+    weights = [first * (second + _MEASURED_FLOOR) ** trust for first, second in zip(learned, measured, strict=True)]
     return _shares(weights)
 
 

@@ -230,7 +230,9 @@ class Camera:
                 lying.update({} if place is None else {card: place})
             canvas = Canvas(self.script.surface.copy())
             for card, place in lying.items():
-                canvas.lay(self._face(card), layouts.project(place, self.script.view))
+                corners = layouts.project(place, self.script.view)
+                size = (1.3 * np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)).round().astype(int).tolist()
+                canvas.lay(cv2.resize(self._face(card), size, interpolation=cv2.INTER_AREA), corners)
             self._drawn, self._table = len(done), cv2.GaussianBlur(canvas.picture, (0, 0), 0.6)
         return self._table
 
