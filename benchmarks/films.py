@@ -50,8 +50,10 @@ def _cut_from_photos(folder: Path, seed: int) -> dict[str, Any]:
     return {"deck": list(faces), "faces": faces, "surface": surface}
 
 
-def _table_film(photos: Path | None, seed: int) -> Counter[str]:
-    script, tables = table_story(seed, **(_cut_from_photos(photos, seed) if photos else {}))
+def _table_film(photos: Path | None, height: int, seed: int) -> Counter[str]:
+    script, tables = table_story(
+        seed, **(_cut_from_photos(photos, seed) if photos else {"size_wh": (height * 16 // 9, height)})
+    )
     watcher, reporter = Watcher(), TableReporter()
     events = [
         event
@@ -106,8 +108,13 @@ def main() -> None:
     parser.add_argument("kind", choices=["tables", "games"])
     parser.add_argument("seeds", type=int, nargs="*")
     parser.add_argument("--photos", type=Path)
+    parser.add_argument("--height", type=int, default=540, help="of rendered table films")
     options = parser.parse_args()
-    film, count = (partial(_table_film, options.photos), 30) if options.kind == "tables" else (partial(_game_film), 10)
+    film, count = (
+        (partial(_table_film, options.photos, options.height), 30)
+        if options.kind == "tables"
+        else (partial(_game_film), 10)
+    )
     total: Counter[str] = Counter()
     with Pool(2, cv2.setNumThreads, (1,)) as pool:
         for counts in pool.imap_unordered(film, options.seeds or range(count)):

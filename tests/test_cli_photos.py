@@ -101,6 +101,8 @@ def test_bad_input_gets_one_line(cli, busy_photo, tmp_path):
     assert cli("find", busy_photo, "--card", "1 red empty diamond").refused("twice")
     assert cli("find", busy_photo, "--area", "5,5,1,1").refused("area")
     assert cli("find", busy_photo, "--hint", "9").refused("--hint")
+    (tmp_path / "bare").mkdir()
+    assert cli("find", tmp_path / "bare").refused("bare", "no pictures")
     assert cli("fnid").refused("fnid")
 
 

@@ -49,6 +49,7 @@ def fit(
 
 def _export(network: nn.Module, example: Tensor, output: Path) -> None:
     frozen = copy.deepcopy(network).eval()
+    has_dense_layer = any(isinstance(layer, nn.Linear) for layer in network.modules())
     with warnings.catch_warnings(action="ignore"):  # The tracing exporter is deprecated, but OpenCV 4 reads its files.
         torch.onnx.export(
             frozen,
@@ -56,7 +57,8 @@ def _export(network: nn.Module, example: Tensor, output: Path) -> None:
             output,
             input_names=["pictures"],
             output_names=["answers"],
-            dynamic_axes={"pictures": {0: "count", 2: "height", 3: "width"}},
+            # OpenCV 4 cannot load a dense layer whose input has no fixed size.
+            dynamic_axes={"pictures": {0: "count"} if has_dense_layer else {0: "count", 2: "height", 3: "width"}},
             opset_version=13,
             dynamo=False,
         )

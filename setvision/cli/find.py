@@ -78,7 +78,7 @@ def _say(result: Result, hint: int | None, explain: bool, titled: bool) -> None:
         output.say(result.source)
     if result.cards:
         rows = [
-            (str(seen.id), str(seen.card), f"{seen.confidence:.0%}", "" if seen.certain else "unsure")
+            (str(seen.id), str(seen.card), f"{int(100 * seen.confidence)}%", "" if seen.certain else "unsure")
             for seen in result.cards
         ]
         output.say_columns([("Id", "Card", "Confidence", ""), *rows])

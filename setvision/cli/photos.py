@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -68,6 +69,8 @@ def _load(source: str) -> tuple[bytes, Photo]:
             raise PhotoError("Cannot read standard input: nothing is piped in. Name a photo instead.")
         content = read_stream(sys.stdin.buffer, "standard input")
         return content, decode(content, "standard input")
+    if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+        pictures_in(Path(source))  # It raises the reason why this folder was not expanded.
     content = read_file(Path(source))
     return content, decode(content, source)
 

@@ -11,7 +11,7 @@ from setvision.table import PLAUSIBLE, Doubt, Reading, SeenCard, reading_of, wit
 
 _REMEMBERED = 12
 _MOST_GAIN = 1.6  # Frames of a still table share their faults, so many are worth less than two independent ones.
-_SWITCH_ODDS = 3  # How much likelier another reading must be before the shown one changes.
+_SWITCH_ODDS = 15  # How much likelier another reading must be before the shown one changes.
 _PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK, Doubt.TWICE)
 _FLOOR = 1e-6
 

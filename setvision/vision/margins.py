@@ -18,7 +18,7 @@ _LENGTH = _HEIGHT - 2 * _END
 # By the number of symbols, as shares of the card's length.
 _USUAL_MARGIN = {1: 0.37, 2: 0.22}
 _LEAST_MARGIN = {1: 0.27, 2: 0.175}
-_OFF_CENTRE = 0.085 * _WIDTH
+_OFF_CENTRE, _OFF_CENTRE_ALONG = 0.085 * _WIDTH, 0.065 * _LENGTH
 _STRIPS = ((_SIDE + 4, _SIDE + 10), (_WIDTH // 2 - 12, _WIDTH // 2 + 12), (_WIDTH - _SIDE - 10, _WIDTH - _SIDE - 4))
 _FINGER = 1.3  # How far the middle of a margin may differ from both its sides, in cover edges.
 _SHARP = 0.5  # Of the change over thirteen rows.
@@ -43,6 +43,8 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: fl
         return True
     usual = _END + round(_USUAL_MARGIN[number] * _LENGTH)
     top, bottom = (span[1], _HEIGHT - span[3]) if span else (usual, usual)
+    if abs(top - bottom) / 2 > _OFF_CENTRE_ALONG:
+        return False
     least = _LEAST_MARGIN[number] * _LENGTH
     strips = np.stack([_rows(crop_bgr, *columns) for columns in _STRIPS])
     cover_edge = float(np.interp(np.log10(max(suspicion, 1e-9)), *_COVER_EDGE_BY_SUSPICION))
