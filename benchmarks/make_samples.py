@@ -85,7 +85,7 @@ def main() -> None:
     rng = np.random.default_rng(7)
     _photos(rng)
     _film(rng)
-    setvision.find(SAMPLE_PHOTO).draw().save(Path("docs/overlay.jpg"), quality=82)
+    setvision.find(SAMPLE_PHOTO).draw().resize((1050, 750)).save(Path("docs/overlay.jpg"), quality=85)
 
 
 if __name__ == "__main__":
