@@ -85,7 +85,7 @@ def test_the_written_video_plays_after_an_interruption(short_game, tmp_path, sto
         process.stdout.readline()
         process.send_signal(stop)
         assert (process.wait(60), process.stderr.read()) == (code, b"")
-    assert cv2.VideoCapture(str(tmp_path / "out.mp4")).read()[1].shape == (720, 1280, 3)
+    assert cv2.VideoCapture(str(tmp_path / "out.mp4")).read()[1].shape == (540, 960, 3)
 
 
 def test_bad_sources_and_options(cli, short_game, tmp_path, monkeypatch):

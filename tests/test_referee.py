@@ -181,11 +181,12 @@ def test_every_ruling_can_be_undone():
     table.take(SET, "Ada")
     actions.overrule(table.referee, 1, Outcome.SET, "Ben")
     actions.end_game(table.referee)
+    actions.overrule(table.referee, 1, Outcome.VOID)
     seen = []
-    for _ in range(3):
+    for _ in range(4):
         actions.undo(table.referee)
         seen.append(tuple(table.scores.values()))
-    assert seen == [(0, 1, 0), (1, 0, 0), (0, 0, 0)]
+    assert seen == [(0, 1, 0), (0, 1, 0), (1, 0, 0), (0, 0, 0)]
     with pytest.raises(SetvisionError, match="nothing to undo"):
         actions.undo(table.referee)
 

@@ -57,7 +57,7 @@ class Loop:
                 self._screen.add(frame)
                 progress(frame.time)
                 if recording:
-                    recording[0].write(frame.time, recording[1]())
+                    recording[0].write(frame, recording[1]())
             if self._window:
                 self._show(self._window, frame)
 

@@ -9,8 +9,8 @@ import cv2
 
 from setvision.errors import SetvisionError, os_cause
 from setvision.files import same_file
-from setvision.live.frames import Source
-from setvision.vision.arrays import Pixels
+from setvision.live.frames import Frame, Source
+from setvision.vision.arrays import Pixels, shrink
 from setvision.wording import listed
 
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG", ".webm": "VP80"}
@@ -36,15 +36,16 @@ class VideoWriter:
         self._writer: cv2.VideoWriter | None = None
         self._size_wh, self._written_to = (0, 0), 0.0
 
-    def write(self, time: float, picture_bgr: Pixels) -> None:
+    def write(self, frame: Frame, picture_bgr: Pixels) -> None:
+        """Write the marked picture of this frame, at the size of the source."""
+        time = frame.time
         if self._writer is None:
-            self._size_wh, self._written_to = (picture_bgr.shape[1], picture_bgr.shape[0]), time
+            self._size_wh, self._written_to = (frame.pixels_bgr.shape[1], frame.pixels_bgr.shape[0]), time
             codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
             self._writer = cv2.VideoWriter(str(self._partial), codec, self._rate, self._size_wh)
             if not self._writer.isOpened():
                 raise SetvisionError(f"Cannot write {self._path}: this OpenCV lacks the format. Try .avi.")
-        if picture_bgr.shape[1::-1] != self._size_wh:
-            picture_bgr = cv2.resize(picture_bgr, self._size_wh)
+        picture_bgr = shrink(picture_bgr, self._size_wh)
         self._written_to = max(self._written_to, time - _LONGEST_GAP_SECONDS)
         while self._written_to < time + 0.5 / self._rate:
             self._writer.write(picture_bgr)

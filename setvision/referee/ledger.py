@@ -67,6 +67,7 @@ class Ledger:
         self.time = 0.0
         self.dealt_at: float | None = None
         self._history: list[tuple[int, Call | None]] = []
+        self._history_at_end = 0
         for each in events:
             self.apply(each)
 
@@ -168,7 +169,7 @@ class Ledger:
         )
 
     def _on_undo(self, _: Event) -> None:
-        if self.over:
+        if self.over and len(self._history) == self._history_at_end:
             self.over = None
             return
         number, earlier = self._history.pop()
@@ -176,4 +177,4 @@ class Ledger:
         self.calls[number - 1] = replace(earlier, out=call.out) if earlier else replace(call, outcome=Outcome.VOID)
 
     def _on_game_over(self, event: Event) -> None:
-        self.over = event
+        self.over, self._history_at_end = event, len(self._history)

@@ -102,6 +102,8 @@ class Referee:
 
     def _may_begin(self) -> bool:
         """A later game of the evening waits for a full deal, since the last one's cards may still lie there."""
+        if self.ledger.calls and self.state.departures:
+            return True  # Resumed from a film, which the tracker has followed from its start.
         follows_another = bool(self.ledger.wins) and not self.ledger.in_play
         return self.state.settled and len(self.state.cards) >= (FULL_TABLE if follows_another else 1)
 
