@@ -10,9 +10,10 @@ from setvision.game.cards import Shape, card_from_code
 from setvision.table import PLAUSIBLE, Doubt, Reading, SeenCard, reading_of, with_reading
 
 _REMEMBERED = 12
+_STEADY = 5  # This many frames that all agree can make a card certain, though none did alone.
 _MOST_GAIN = 1.6  # Frames of a still table share their faults, so many are worth less than two independent ones.
 _SWITCH_ODDS = 15  # How much likelier another reading must be before the shown one changes.
-_PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK, Doubt.TWICE)
+_PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK)
 _FLOOR = 1e-6
 
 
@@ -43,12 +44,10 @@ class Belief:
         )
         card = card_from_code(code, Shape.RECTANGLE if rectangles else Shape.DIAMOND)
         latest = reading_of(next((seen for seen in reversed(usable) if not seen.certain), sighting))
-        vouched = any(seen.certain and seen.card == card for seen in usable)
-        if (
-            clear
-            and vouched
-            and 2 * sum(seen.certain or reading_of(seen).doubt in _PASSING for seen in usable) > len(usable)
-        ):
+        vouched = any(seen.certain and seen.card == card for seen in usable) or (
+            len(usable) >= _STEADY and all(seen.card == card for seen in usable)
+        )
+        if clear and vouched and 2 * sum(seen.certain or _is_passing(seen) for seen in usable) > len(usable):
             reading = Reading(odds, options, None, reading_of(sighting).explain)
         else:
             widened = tuple(
@@ -57,6 +56,12 @@ class Belief:
             reading = Reading(odds, widened, latest.doubt or Doubt.UNCLEAR, latest.explain)
         confidence = math.prod(chances[value] for chances, value in zip(odds, code, strict=True))
         self.seen = with_reading(replace(sighting, card=card, confidence=confidence), reading)
+
+
+def _is_passing(seen: SeenCard) -> bool:
+    """Whether more frames can settle this doubt. They cannot settle one that the odds do not show."""
+    reading = reading_of(seen)
+    return reading.doubt in _PASSING and min(map(max, reading.odds)) < 1 - PLAUSIBLE
 
 
 def _pooled(frames: list[tuple[float, ...]]) -> tuple[float, ...]:

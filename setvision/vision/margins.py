@@ -82,13 +82,16 @@ def _end_shows(crop_bgr: Pixels, strips: Floats, first_symbol: int, least: float
 
 
 def _sides_stop(crop_bgr: Pixels, row: int) -> bool:
-    """Whether the table shows beside the card at its other end, and on neither side at `row`."""
+    """Whether the table shows all along the card's other half, and on neither side at `row`."""
     for outside, inside in (
         ((0, 4), (_SIDE + 5, _SIDE + 9)),
         ((_WIDTH - 4, _WIDTH), (_WIDTH - _SIDE - 9, _WIDTH - _SIDE - 5)),
     ):
         contrast = np.abs(_rows(crop_bgr, *outside) - _rows(crop_bgr, *inside)).max(axis=1)
-        if contrast[row : row + 6].mean() > 0.4 * contrast[-row - 12 : -row - 6].mean() - _FAINT_EDGE:
+        if (
+            contrast[row : row + 6].mean()
+            > 0.4 * np.percentile(contrast[_HEIGHT // 2 + 10 : -_END - 10], 20) - _FAINT_EDGE
+        ):
             return False
     return True
 
