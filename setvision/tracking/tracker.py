@@ -185,11 +185,11 @@ class Tracker:
         for other in self._others:
             other.missed_looks += 1
         for sighting in sightings:
-            if other := next(
+            if known := next(
                 (each for each in self._others if each.lies_at(sighting.corners) and each.could_be(sighting)), None
             ):
-                other.missed_looks = 0
-                other.settle(sighting)
+                known.missed_looks = 0
+                known.settle(sighting)
             else:
                 self._others.append(_Track(0, Belief(sighting), sighting.corners, sighting.corners))
         self._others = [
