@@ -6,6 +6,8 @@ both readers fall for it. Only the bare paper beyond the last symbol proves that
 
 from __future__ import annotations
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -48,27 +50,38 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: fl
     least = _LEAST_MARGIN[number] * _LENGTH
     strips = np.stack([_rows(crop_bgr, *columns) for columns in _STRIPS])
     cover_edge = float(np.interp(np.log10(max(suspicion, 1e-9)), *_COVER_EDGE_BY_SUSPICION))
+    # A cover has a sharp edge, and a shadow a soft one.
+    steps = _change(strips, 3)
+    sharp = np.zeros(steps.shape, bool)
+    sharp[:, 5:-5] = steps[:, 5:-5] > np.maximum(cover_edge, _SHARP * _change(strips, 13))
     return all(
-        _end_shows(crop_bgr[::way], strips[:, ::way], first_symbol, least, cover_edge)
+        _end_shows(crop_bgr[::way], strips[:, ::way], steps[:, ::way], sharp[:, ::way], first_symbol, least, cover_edge)
         for way, first_symbol in ((1, top), (-1, bottom))
     )
 
 
-def _end_shows(crop_bgr: Pixels, strips: Floats, first_symbol: int, least: float, cover_edge: float) -> bool:
+def _change(strips: Floats, rows: int) -> Floats:
+    """The greatest change in any channel between each row and the one `rows` further on."""
+    blue, green, red = cv2.split(cv2.absdiff(strips[:, rows:], strips[:, :-rows]))
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def _end_shows(
+    crop_bgr: Pixels, strips: Floats, steps: Floats, sharp: Floats, first_symbol: int, least: float, cover_edge: float
+) -> bool:
     """For the end at the top of the crop. `strips` run down the card: left of the symbols, through them, and right."""
-    steps = np.abs(strips[:, 3:] - strips[:, :-3]).max(axis=2)
     start = max(0, round(first_symbol - least))
     margin = slice(start, max(1, first_symbol - _SYMBOL_BLUR - 3))
-    # A cover has a sharp edge, and a shadow a soft one.
-    gradual = np.abs(strips[:, 13:] - strips[:, :-13]).max(axis=2)
-    sharp = np.pad((steps[:, 5:-5] > cover_edge) & (steps[:, 5:-5] > _SHARP * gradual), ((0, 0), (5, 5)))
     if (
         sharp[1, max(start, _END + _EDGE_SLACK) : margin.stop].any()
         or sharp[::2, start + 3 : first_symbol + _INTO_SYMBOL].any(axis=1).all()
     ):
         return False
-    left, middle, right = strips[:, max(0, first_symbol - 2 * _SYMBOL_BLUR)]
-    if np.abs(middle - np.clip(middle, np.minimum(left, right), np.maximum(left, right))).max() > _FINGER * cover_edge:
+    channels = strips[:, max(0, first_symbol - 2 * _SYMBOL_BLUR)].T.tolist()
+    if (
+        max(max(min(left, right) - middle, middle - max(left, right)) for left, middle, right in channels)
+        > _FINGER * cover_edge
+    ):
         return False
     near_end = steps[1, max(0, _END - _EDGE_SLACK - 2) : _END + _EDGE_SLACK]
     if near_end.max() > _PLAIN_EDGE and first_symbol - (_END - _EDGE_SLACK + int(near_end.argmax())) >= least:
@@ -98,6 +111,11 @@ def _sides_stop(crop_bgr: Pixels, row: int) -> bool:
 
 def _rows(crop_bgr: Pixels, left: int, right: int) -> Floats:
     """The mean BGR of each row between two columns."""
-    return np.asarray(
-        cv2.reduce(np.ascontiguousarray(crop_bgr[:, left:right]), 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F)[:, 0]
-    )
+    band = crop_bgr[:, left:right].reshape(_HEIGHT, -1).astype(np.float32)
+    return np.asarray(band @ _averaging(right - left))
+
+
+@cache
+def _averaging(columns: int) -> Floats:
+    """A product with this is several times quicker than cv2.reduce or a mean over the middle axis."""
+    return np.tile(np.eye(3, dtype=np.float32) / columns, (columns, 1))
