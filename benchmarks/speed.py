@@ -64,7 +64,7 @@ def _stages(frame: Pixels) -> None:
         "snap": lambda: snap(frame, rough),
         "straighten": straightened,
         "learned reader": lambda: read_learned(crops),
-        "measured reader": lambda: [read_measured(measure(trace_symbols(crop))) for crop in crops],
+        "measured reader": lambda: [read_measured(measure(trace_symbols(crop), 200)) for crop in crops],
         "all of it": lambda: setvision.find(frame).sets,
     }
     for name, taken in zip(stages, _milliseconds(list(stages.values()), 40), strict=True):

@@ -11,7 +11,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from setvision.geometry import SAME_PLACE, card_length, centre, off_centre
+from setvision.geometry import SAME_PLACE, card_length, centre, half_axes, off_centre
 from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, Recolour, warped
 from setvision.vision.conditions import SURELY_A_CARD, View
 from setvision.vision.learned import BATCH, LearnedReading, read_learned, read_learned_closely
@@ -104,7 +104,9 @@ class FrameReader:
         return found
 
     def _measure(self, view: View) -> MeasuredReading | None:
-        return None if self.reader == "learned" else read_measured(measure(trace_symbols(view.crop_bgr)))
+        if self.reader == "learned":
+            return None
+        return read_measured(measure(trace_symbols(view.crop_bgr), 2 * math.hypot(*half_axes(view.quad)[1])))
 
     def _view(self, corners: Floats) -> View:
         crop = straighten(self.frame_bgr, corners)

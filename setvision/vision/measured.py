@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from setvision.vision.measurements import Measurements
 
 # Each threshold comes with the distance from it at which the odds are e to 1.
@@ -17,6 +19,11 @@ _LEAST_RED_SATURATION, _SATURATION_SOFTNESS = 0.35, 0.055
 _EMPTY_DENSITY, _EMPTY_SOFTNESS = 0.065, 0.011
 _EVEN_PAPER = 0.1
 _SOLID_DENSITY, _SOLID_SOFTNESS = 0.49, 0.03
+# Blur spreads a thin symbol's outline into its middle, so both thresholds rise as the symbol gets thinner.
+_THICKNESS_PX = (5.5, 7, 8.5, 10, 13, 18, 30)
+_EMPTY_RISE = (0.2, 0.12, 0.055, 0.025, 0.01, 0, 0)
+_SOLID_RISE = (0.39, 0.33, 0.26, 0.2, 0.13, 0.07, 0)
+_SOFTNESS_PER_RISE = 0.25
 
 Odds = tuple[float, ...]
 
@@ -75,9 +82,17 @@ def _evenness(found: Measurements) -> float:
     return found.ink_density - found.texture_density
 
 
+def _filling_thresholds(found: Measurements) -> tuple[float, float]:
+    """The ink density under which a symbol is empty, and the evenness over which it is solid."""
+    empty, solid = (float(np.interp(found.thickness_px, _THICKNESS_PX, rise)) for rise in (_EMPTY_RISE, _SOLID_RISE))
+    return _EMPTY_DENSITY + empty, _SOLID_DENSITY + solid
+
+
 def _filling(found: Measurements) -> Odds:
-    inked = _above(found.ink_density, _EMPTY_DENSITY, max(_EMPTY_SOFTNESS, found.paper_unevenness**2 / _EVEN_PAPER))
-    solid = _above(_evenness(found), _SOLID_DENSITY, _SOLID_SOFTNESS)
+    empty_under, solid_over = _filling_thresholds(found)
+    blurred = _EMPTY_SOFTNESS + _SOFTNESS_PER_RISE * (empty_under - _EMPTY_DENSITY)
+    inked = _above(found.ink_density, empty_under, max(blurred, found.paper_unevenness**2 / _EVEN_PAPER))
+    solid = _above(_evenness(found), solid_over, _SOLID_SOFTNESS)
     return 1 - inked, inked * (1 - solid), inked * solid
 
 
@@ -102,7 +117,7 @@ def explain(found: Measurements | None) -> list[tuple[str, str]]:
         (
             f"ink density {found.ink_density:.2f}, texture {found.texture_density:.2f}, "
             f"evenness {_evenness(found):.2f}",
-            f"empty under density {_EMPTY_DENSITY}, solid over evenness {_SOLID_DENSITY}",
+            "empty under density {:.3f}, solid over evenness {:.2f}".format(*_filling_thresholds(found)),
         ),
         (
             f"solidity {found.solidity:.2f}, extent {found.extent:.2f}, squareness {found.squareness:.2f}",

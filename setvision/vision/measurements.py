@@ -12,6 +12,7 @@ from skimage.feature import graycomatrix
 
 from setvision.vision.arrays import Pixels, as_mask, minus
 from setvision.vision.margins import Span
+from setvision.vision.straighten import CARD_WH
 from setvision.vision.symbols import FACE, Symbols
 
 _GREY_LEVELS = 16
@@ -35,6 +36,8 @@ class Measurements:
     """A symbol's area over that of a box as long and as thick."""
     squareness: float
     """0 for an ellipse and 1 for a rectangle, at any slant."""
+    thickness_px: float
+    """A symbol's mean thickness, in the pixels of the photo."""
     hue: float
     """In degrees."""
     saturation: float
@@ -46,8 +49,8 @@ class Measurements:
     """The mean step in ink between near pixels inside a symbol, over the outline's ink."""
 
 
-def measure(symbols: Symbols) -> Measurements | None:
-    """None where no symbols were traced."""
+def measure(symbols: Symbols, card_px: float) -> Measurements | None:
+    """None where no symbols were traced. `card_px` is the card's length in the photo."""
     if not symbols.contours:
         return None
     left, top, width, height = cv2.boundingRect(np.concatenate(symbols.contours))
@@ -76,6 +79,7 @@ def measure(symbols: Symbols) -> Measurements | None:
         solidity=solidity,
         extent=extent,
         squareness=squareness,
+        thickness_px=cv2.contourArea(typical) / cv2.boundingRect(typical)[2] * card_px / CARD_WH[1],
         hue=hue,
         saturation=saturation,
         ink_density=inner_ink / full_ink,

@@ -12,6 +12,7 @@ from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels
 CROP_WH = (128, 192)
 MARGIN = 0.07
 """The share of a crop on each side that shows the card's surroundings, and so what covers it."""
+CARD_WH = (CROP_WH[0] * (1 - 2 * MARGIN), CROP_WH[1] * (1 - 2 * MARGIN))
 PAPER_LEVEL = 200
 """Where paper lands after balancing. The room above it keeps highlights."""
 
