@@ -1,59 +1,38 @@
-"""The tracker and the referee on rendered films: `python -m benchmarks.films tables|games [SEED...]`.
-
-With `--photos FOLDER`, the cards and the table top are cut from real photos of at least 12 cards.
-"""
+"""The tracker and the referee on films: `python -m benchmarks.films tables|rough|photos|games [SEED...]`."""
 
 from __future__ import annotations
 
 import argparse
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
-from typing import Any
 
 import cv2
-import numpy as np
 
-import setvision
+from benchmarks.photo_stories import photo_story
+from setvision.game.cards import Card
 from setvision.live.game import Game, Keeping
 from setvision.live.watcher import Watcher
 from setvision.referee.ledger import cards_in
 from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
 from setvision.tracking.events import TableReporter
-from setvision.vision.arrays import UNIT_SQUARE
 from tests.support.film import Camera
-from tests.support.stories import PLAYERS, game_story, table_story
+from tests.support.script import Script
+from tests.support.stories import PLAYERS, game_story, rough_story, table_story
 from training.render.optics import through_jpeg
 
 _RATE = 10
+_TABLE_FILMS, _GAMES = 30, 10
 _QUICK_RULING_SECONDS = 1.5
 
-
-def _cut_from_photos(folder: Path, seed: int) -> dict[str, Any]:
-    """The look of a film: real faces from a run of photos, on a strip of the first one's table."""
-    paths, faces, surface = sorted(folder.glob("*.jpg")), {}, None
-    for path in (paths[(seed * 11 + step) % len(paths)] for step in range(len(paths))):
-        photo = np.asarray(cv2.imread(str(path)))
-        cards = setvision.find(photo).cards
-        for seen in (seen for seen in cards if seen.certain):
-            warp = cv2.getPerspectiveTransform(
-                np.array(seen.corners, np.float32), UNIT_SQUARE * np.array((102, 160), np.float32)
-            )
-            faces[seen.card] = cv2.warpPerspective(cv2.blur(photo, (2, 2)), warp, (102, 160))
-        if surface is None and cards and (top := int(min(y for seen in cards for _, y in seen.corners))) > 120:
-            strip = cv2.resize(photo[:top], (960, max(1, top * 960 // photo.shape[1])), interpolation=cv2.INTER_AREA)
-            surface = np.pad(strip, ((0, 540), (0, 0), (0, 0)), "symmetric")[:540]
-        if len(faces) >= 32 and surface is not None:
-            break
-    return {"deck": list(faces), "faces": faces, "surface": surface}
+Story = Callable[[int], tuple[Script, list[tuple[float, set[Card]]]]]
 
 
-def _table_film(photos: Path | None, height: int, seed: int) -> Counter[str]:
-    script, tables = table_story(
-        seed, **(_cut_from_photos(photos, seed) if photos else {"size_wh": (height * 16 // 9, height)})
-    )
+def _table_film(story: Story, seed: int) -> Counter[str]:
+    script, tables = story(seed)
     watcher, reporter = Watcher(), TableReporter()
     events = [
         event
@@ -105,16 +84,17 @@ def _game_film(seed: int) -> Counter[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["tables", "games"])
+    parser.add_argument("kind", choices=["tables", "rough", "photos", "games"])
     parser.add_argument("seeds", type=int, nargs="*")
-    parser.add_argument("--photos", type=Path)
-    parser.add_argument("--height", type=int, default=540, help="of rendered table films")
+    parser.add_argument("--folder", type=Path, default=Path("../shared/photos"), help="of the real photos")
     options = parser.parse_args()
-    film, count = (
-        (partial(_table_film, options.photos, options.height), 30)
-        if options.kind == "tables"
-        else (partial(_game_film), 10)
-    )
+    stories: dict[str, Story] = {
+        "tables": table_story,
+        "rough": rough_story,
+        "photos": partial(photo_story, options.folder),
+    }
+    film = partial(_table_film, stories[options.kind]) if options.kind in stories else partial(_game_film)
+    count = _TABLE_FILMS if options.kind in stories else _GAMES
     total: Counter[str] = Counter()
     with Pool(2, cv2.setNumThreads, (1,)) as pool:
         for counts in pool.imap_unordered(film, options.seeds or range(count)):

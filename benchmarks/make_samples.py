@@ -11,7 +11,8 @@ import setvision
 from setvision.files import SAMPLE_FILM, SAMPLE_PHOTO
 from setvision.game.cards import Card, Colour, Shape, full_deck
 from setvision.game.solver import find_sets, is_set
-from tests.support.film import Script, write_film
+from tests.support.film import write_film
+from tests.support.script import Script
 from training.render import layouts
 from training.render.faces import Printing, random_printing
 from training.render.surfaces import plain_surface
@@ -65,7 +66,7 @@ def _film(rng: np.random.Generator) -> None:
     script = Script(
         5, tilt=12, angular=Shape.DIAMOND, shake=0, surface=plain_surface(rng, (960, 540), (70, 90, 45), 0.015)
     )
-    script.printing = _printing(rng, Shape.DIAMOND)
+    script.printing, script.noise = _printing(rng, Shape.DIAMOND), 0
     deck = _deck_with_sets(rng, Shape.DIAMOND, 12, 5)
     script.lay_out(deck[:12])
 
@@ -78,7 +79,7 @@ def _film(rng: np.random.Generator) -> None:
     slots = [script.slot_of(card) for card in wrong]
     time = script.deal(script.take(time + 1.5, wrong, 2) + 2, wrong, 2, slots)
     script.duration = script.deal(script.take(time + 1.5, a_set(), 2, to_pile=True) + 1, deck[15:18], 1) + 1.5
-    write_film(script, SAMPLE_FILM, rate=10, codec="mp4v", noise=0)
+    write_film(script, SAMPLE_FILM, rate=10, codec="mp4v")
 
 
 def main() -> None:
