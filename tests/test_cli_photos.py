@@ -87,6 +87,14 @@ def test_a_folder_skips_other_files_and_goes_on_after_a_bad_photo(cli, busy_phot
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["b-sets.jpg"]
 
 
+def test_a_pattern_that_the_shell_left_is_expanded(cli, busy_photo, tmp_path):
+    for name in ("b.jpg", "a.jpg"):
+        shutil.copy(busy_photo, tmp_path / name)
+    found = cli("find", "--json", tmp_path / "*.jpg").json
+    assert [each["source"] for each in found] == [str(tmp_path / "a.jpg"), str(tmp_path / "b.jpg")]
+    assert cli("find", tmp_path / "*.png").refused("*.png")
+
+
 def test_bad_input_gets_one_line(cli, busy_photo, tmp_path):
     (tmp_path / "empty.jpg").touch()
     (tmp_path / "text.jpg").write_text("not a picture at all")

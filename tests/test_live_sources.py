@@ -12,13 +12,7 @@ import pytest
 from setvision.errors import SourceError
 from setvision.live import cameras
 from setvision.live.sources import open_source, without_secrets
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 40
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+from tests.support.serving import wait_until
 
 
 @pytest.fixture
@@ -124,6 +118,24 @@ def test_why_a_camera_will_not_open(camera, tmp_path, monkeypatch):
     camera.opens, camera.gives = True, "nothing"
     with pytest.raises(SourceError, match="No picture comes from camera 0"):
         open_source("0")
+
+
+@pytest.mark.parametrize(("system", "remedy"), [("win32", "privacy settings"), ("darwin", "Privacy & Security")])
+def test_the_remedy_fits_the_system(camera, monkeypatch, system, remedy):
+    monkeypatch.setattr(cameras.sys, "platform", system)
+    camera.opens = False
+    with pytest.raises(SourceError, match=remedy):
+        open_source("0")
+
+
+def test_macos_opens_the_camera_on_the_main_thread_and_windows_asks_for_the_format_last(camera, monkeypatch):
+    calls = []
+    camera.set = lambda self, what, value: calls.append((what, threading.current_thread()))
+    for system in ("darwin", "win32"):
+        monkeypatch.setattr(cameras.sys, "platform", system)
+        open_source("0").close()
+    assert calls[0][1] is threading.main_thread()
+    assert calls[-1][0] == cv2.CAP_PROP_FOURCC
 
 
 def test_a_camera_reports_what_it_granted_and_keeps_only_the_newest_frame(cli, camera):

@@ -24,7 +24,7 @@ from setvision.live.watcher import Watcher
 from setvision.overlay.scoreboard import drawable
 from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
-from tests.test_live_sources import wait_until
+from tests.support.serving import wait_until
 
 
 @pytest.fixture

@@ -62,9 +62,11 @@ def check(
 def _read_table(
     photo: str, reader: options.Reader, area: str | None, cards: list[str] | None, about_whole_table: bool
 ) -> Sequence[SeenCard]:
-    from setvision.cli.photos import Reading, results
+    from setvision.cli.photos import ReadingOptions, results
 
-    [(_, result)] = results([photo], Reading(reader.value, options.parse_area(area), options.parse_corrections(cards)))
+    [(_, result)] = results(
+        [photo], ReadingOptions(reader.value, options.parse_area(area), options.parse_corrections(cards))
+    )
     if isinstance(result, SetvisionError):
         raise result
     if about_whole_table and len(result.cards) > 3:

@@ -15,18 +15,22 @@ from setvision.live.frames import Source
 from setvision.live.live_source import LiveSource
 from setvision.live.sources import open_source
 
-_TERMINATED = 143
+# A closed terminal sends SIGHUP, or on Windows SIGBREAK.
+_STOPPING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 @contextmanager
 def opened(source_name: str, sample: bool, no_window: bool) -> Iterator[tuple[Source, Window | None]]:
     with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            # SIGTERM unwinds as Ctrl-C does, so that a video being written is finished.
-            stack.callback(
-                signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
-            )
+        for number in _STOPPING_SIGNALS if threading.current_thread() is threading.main_thread() else ():
+            if signal.getsignal(number) is not signal.SIG_IGN:  # As under nohup.
+                stack.callback(signal.signal, number, signal.signal(number, _unwind))
         source = stack.enter_context(closing(open_source(str(shipped(SAMPLE_FILM)) if sample else source_name)))
         if isinstance(source, LiveSource):
             output.tell(f"Watching {source.name}: {source.mode}.")
         yield source, None if no_window else stack.enter_context(closing(Window("Add --no-window to run without one.")))
+
+
+def _unwind(number: int, _: object) -> None:
+    """Stop as Ctrl-C does, so that a video being written is finished."""
+    sys.exit(128 + number)

@@ -69,6 +69,10 @@ def _plain_message(error: Exception) -> str | None:
         return str(error)
     if isinstance(error, ImportError) and ".so" in str(error):
         return f"OpenCV cannot start ({error}). On Debian or Ubuntu, run: sudo apt install libgl1 libglib2.0-0 libxcb1"
+    if isinstance(error, ImportError) and "DLL load failed" in str(error):
+        return (
+            f"OpenCV cannot start ({error}). Install the Visual C++ runtime and, on Windows N, the Media Feature Pack."
+        )
     if isinstance(error, OSError):
         return f"Cannot use {error.filename or 'a file'}: {os_cause(error)}."
     # Typer has moved its usage errors between releases, so they are known by their method.

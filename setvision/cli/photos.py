@@ -7,6 +7,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from glob import glob
+from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +27,7 @@ _REFUSAL_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingOptions:
     """How the user asked for photos to be read."""
 
     reader: str
@@ -33,9 +36,9 @@ class Reading:
 
 
 def expand(names: Sequence[str]) -> list[str]:
-    """Each folder replaced by its pictures. A folder with none stays, to be reported in its turn."""
+    """Each pattern and folder replaced by its pictures. One with none stays, to be reported in its turn."""
     sources = []
-    for name in names:
+    for name in chain.from_iterable(map(_matches, names)):
         try:
             is_folder = name not in (STANDARD_INPUT, "") and Path(name).is_dir()
             sources += [str(path) for path in pictures_in(Path(name))] if is_folder else [name]
@@ -44,7 +47,13 @@ def expand(names: Sequence[str]) -> list[str]:
     return sources
 
 
-def results(sources: Sequence[str], reading: Reading) -> Iterator[tuple[str, Result | SetvisionError]]:
+def _matches(name: str) -> list[str]:
+    """Windows' shells leave a pattern such as *.jpg to the program."""
+    is_pattern = any(wildcard in name for wildcard in "*?") and not os.path.lexists(name)
+    return (sorted(glob(name)) if is_pattern else []) or [name]  # noqa: PTH207 (Path.glob takes no absolute pattern)
+
+
+def results(sources: Sequence[str], reading: ReadingOptions) -> Iterator[tuple[str, Result | SetvisionError]]:
     """Each photo's result or error, in order. The next photo is decoded while this one is read."""
     with ThreadPoolExecutor(1) as decoder:
         ahead = _start_loading(decoder, sources[0])
@@ -75,12 +84,12 @@ def _load(source: str) -> tuple[bytes, Photo]:
     return content, decode(content, source)
 
 
-def _result(source: str, loading: Future[tuple[bytes, Photo]] | None, reading: Reading) -> Result:
-    if loading is None or wait([loading], _REFUSAL_SECONDS).done:
-        loaded = loading.result() if loading else _load(source)
-    from setvision.api import analyse  # Slow, so it overlaps the decoding, but a refusal does not wait for it.
+def _result(source: str, loading: Future[tuple[bytes, Photo]] | None, reading: ReadingOptions) -> Result:
+    if loading and not wait([loading], _REFUSAL_SECONDS).done:
+        import_module("setvision.api")  # Slow, so it overlaps the decoding, but a refusal does not wait for it.
+    content, photo = loading.result() if loading else _load(source)
+    from setvision.api import analyse
 
-    content, photo = loading.result() if loading else loaded
     result = analyse(source, photo, content, reading.reader, reading.area)
     for card_id, card in reading.corrections:
         result = result.corrected(card_id, card)

@@ -15,6 +15,7 @@ NO_CAMERA = 'No camera opens. Plug one in and close programs that use it, or use
 
 _WANTED_WH = (1280, 720)
 _WANTED_RATE = 30
+_COMPRESSED = cv2.VideoWriter.fourcc(*"MJPG")  # Uncompressed 720p may give 10 frames a second.
 _OPEN_MS, _READ_MS = 6000, 3000
 _NUMBERS_TRIED = 10
 
@@ -24,14 +25,17 @@ def open_camera(number: int) -> cv2.VideoCapture:
     capture = cv2.VideoCapture(number, cv2.CAP_DSHOW if sys.platform == "win32" else cv2.CAP_ANY)
     if not capture.isOpened():
         raise SourceError(_why_closed(number))
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # Uncompressed 720p may give 10 frames a second.
+    capture.set(cv2.CAP_PROP_FOURCC, _COMPRESSED)
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_WH[0])
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_WH[1])
     capture.set(cv2.CAP_PROP_FPS, _WANTED_RATE)
+    if sys.platform == "win32":  # DirectShow may drop the format when the size or the rate changes.
+        capture.set(cv2.CAP_PROP_FOURCC, _COMPRESSED)
     return capture
 
 
 def open_stream(url: str, shown_as: str) -> cv2.VideoCapture:
+    _silence_opencv()
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _OPEN_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _READ_MS]
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
     if not capture.isOpened():
@@ -56,12 +60,19 @@ def list_cameras() -> dict[int, str]:
     return modes
 
 
+def _silence_opencv() -> None:
+    """Its warnings quote the URL with its password, and on Windows it may not see the variable that stops them."""
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
+
+
 def _device(number: int) -> Path:
     return Path(f"/dev/video{number}")
 
 
 def _why_closed(number: int) -> str:
     start = f"Cannot open camera {number}"
+    if sys.platform == "darwin":  # The first try fails while macOS is still asking.
+        return f"{start}. Plug it in, allow the terminal to use the camera in Privacy & Security, and try again."
     if sys.platform != "linux":
         return f"{start}. Plug it in, close other programs that use it, and allow the camera in your privacy settings."
     if not _device(number).exists():

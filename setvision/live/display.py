@@ -33,7 +33,7 @@ def display_works() -> bool:
     if not has_desktop():
         return False
     try:
-        return subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, timeout=20).returncode == 0
+        return subprocess.run([sys.executable, "-P", "-c", _PROBE], capture_output=True, timeout=20).returncode == 0
     except subprocess.TimeoutExpired:
         return False
 

@@ -21,6 +21,7 @@ _FROZEN_SECONDS = 3  # An unplugged camera can repeat its last frame. A real sen
 _RETRY_SECONDS = 0.5
 _WAIT_SECONDS = 0.1
 _FAILED_READS = 5
+_CLOSING_SECONDS = 7
 
 
 class LiveSource:
@@ -42,8 +43,10 @@ class LiveSource:
         first = opener() if sys.platform == "darwin" else None
         self._thread = threading.Thread(target=self._run, args=(first,), daemon=True)
         self._thread.start()
+        deadline = time.monotonic() + _FIRST_FRAME_SECONDS
         with self._arrived:
-            self._arrived.wait_for(lambda: self._newest or self._failure, _FIRST_FRAME_SECONDS)
+            while not (self._newest or self._failure) and time.monotonic() < deadline:
+                self._arrived.wait(_WAIT_SECONDS)  # On Windows, Ctrl-C cannot end a wait on a lock.
         if self._newest is None:
             self.close()
             raise self._failure or self._silent()
@@ -64,7 +67,7 @@ class LiveSource:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join(7)  # Exiting while OpenCV is inside a read can abort the process.
+        self._thread.join(_CLOSING_SECONDS)  # Exiting while OpenCV is inside a read can abort the process.
 
     def _silent(self) -> SourceError:
         remedy = "Close other programs that use it" if self._is_camera else "Check that the address is of its video"

@@ -55,8 +55,16 @@ class VideoWriter:
         try:
             if self._writer is not None and self._writer.isOpened():
                 self._writer.release()
-                if not cv2.VideoCapture(str(self._partial)).read()[0]:
+                if not _plays(self._partial):
                     raise SetvisionError(f"Cannot write {self._path}. Check that the disk has room.")
                 self._partial.replace(self._path.resolve())
         finally:
             self._partial.unlink(missing_ok=True)
+
+
+def _plays(path: Path) -> bool:
+    capture = cv2.VideoCapture(str(path))
+    try:
+        return capture.read()[0]
+    finally:
+        capture.release()  # Windows cannot rename a file that is open.

@@ -6,8 +6,16 @@ import re
 import ssl
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 40
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 @dataclass
