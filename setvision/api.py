@@ -26,10 +26,8 @@ from setvision.vision import photo as photos
 from setvision.vision.arrays import Pixels
 from setvision.vision.pipeline import READERS, see
 
-_DRAWN_SIDE = (
-    960,
-    4100,
-)  # Smaller photos are enlarged so that tags are legible; those over twice the second are reduced.
+_LEAST_DRAWN_SIDE = 960  # Smaller photos are enlarged, so that tags are legible.
+_LARGE_DRAWN_SIDE = 4100  # Photos over twice this are reduced.
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ class Result:
         from setvision.overlay.evidence import with_evidence
         from setvision.overlay.marks import Marks
 
-        plain = upright_pixels(self, *_DRAWN_SIDE)
+        plain = _picture_to_draw_on(self._original, self.source)
         height, width = plain.shape[:2]
         cards = scaled(self.cards, width / self.width, height / self.height)
         marked = Marks(
@@ -134,10 +132,8 @@ def analyse(
     return Result(source, width, height, scaled(sight.cards, x_factor, y_factor), sight.warnings, original)
 
 
-def upright_pixels(result: Result, at_least: int, reduce_towards: int) -> Pixels:
-    """The result's photo in sRGB, with a long side of `at_least` or more."""
-    original = result._original
-    photo = photos.decode(original, result.source, reduce_towards) if isinstance(original, bytes) else original
-    pixels = photo.recolour(photo.pixels_bgr) if photo.recolour else photo.pixels_bgr
-    factor = at_least / max(pixels.shape[:2])
+def _picture_to_draw_on(original: bytes | photos.Photo, source: str) -> Pixels:
+    photo = photos.decode(original, source, _LARGE_DRAWN_SIDE) if isinstance(original, bytes) else original
+    pixels = photo.in_srgb()
+    factor = _LEAST_DRAWN_SIDE / max(pixels.shape[:2])
     return cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC) if factor > 1 else pixels

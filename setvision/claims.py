@@ -55,7 +55,7 @@ def judge_seen(
     if surely_broken:
         return Verdict("not-set", cards, surely_broken, _sure_part(three, surely_broken))
     doubtful = min((seen for seen in three if not seen.certain), key=lambda seen: seen.confidence)
-    return Verdict("unsure", cards, (), question(doubtful, _weakest_feature(doubtful), edition_of(cards), otherwise))
+    return Verdict("unsure", cards, (), _question(doubtful, _weakest_feature(doubtful), edition_of(cards), otherwise))
 
 
 def _sure_part(three: Sequence[SeenCard], broken: Sequence[str]) -> str:
@@ -82,7 +82,7 @@ def judge_no_set(table: Sequence[SeenCard], otherwise: str = _CORRECT_IT) -> Ver
     )
     differing = [feature for feature in range(4) if needed.code[feature] != seen.card.code[feature]]
     feature = _weakest_feature(seen, differing or range(4))
-    return Verdict("unsure", cards, (), question(seen, feature, edition_of(cards), otherwise))
+    return Verdict("unsure", cards, (), _question(seen, feature, edition_of(cards), otherwise))
 
 
 def _surely_has_set(table: Sequence[SeenCard]) -> bool:
@@ -111,7 +111,7 @@ def _weakest_feature(seen: SeenCard, among: Collection[int] = range(4)) -> int:
     return min(among, key=lambda feature: (len(reading.options[feature]) == 1, max(reading.odds[feature])))
 
 
-def question(seen: SeenCard, feature: int, angular: Shape, otherwise: str) -> str:
+def _question(seen: SeenCard, feature: int, angular: Shape, otherwise: str) -> str:
     """Ask about one feature of a doubtful card, and say how to settle it."""
     reading = reading_of(seen)
     doubt = reading.doubt or Doubt.UNCLEAR

@@ -16,6 +16,8 @@ CARD_ASPECT = 89 / 57
 SAME_PLACE = 0.5
 """Two outlines are of one card when `off_centre` between them is under this."""
 
+_JITTER = 0.1
+
 
 def centre(quad: Quad) -> Point:
     a, b, c, d = quad
@@ -66,6 +68,17 @@ def off_centre(quad: Quad, point: Point) -> float:
     """0 at the card's centre, 1 on its edge, and more beyond it."""
     across, along = on_card(quad, point)
     return max(abs(across), abs(along))
+
+
+def same_outline(first: Quad, second: Quad, slack: float = _JITTER) -> bool:
+    """Whether two outlines differ only as two readings of a still card do, or by `slack` with the card's edge at 1."""
+    ours, theirs = ([on_card(first, corner) for corner in quad] for quad in (first, second))
+    return all(any(abs(x - u) <= slack and abs(y - v) <= slack for u, v in ours) for x, y in theirs)
+
+
+def scaled_about_centre(quad: Quad, size: float) -> Quad:
+    middle_x, middle_y = centre(quad)
+    return tuple((middle_x + (x - middle_x) * size, middle_y + (y - middle_y) * size) for x, y in quad)
 
 
 def in_box(box: Box, point: Point) -> bool:

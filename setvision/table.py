@@ -46,6 +46,10 @@ class Evidence:
     measured: str = ""
     learned: str = ""
 
+    @property
+    def answers(self) -> str:
+        return f"measured {self.measured or 'not run'}; learned {self.learned or 'not run'}"
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -105,6 +109,12 @@ class SeenCard:
 
 
 Trio = tuple[SeenCard, SeenCard, SeenCard]
+
+
+def closest_call(odds: Sequence[Sequence[float]]) -> tuple[int, tuple[int, ...]]:
+    """The feature that is least sure, and its two likeliest values."""
+    weakest = min(range(4), key=lambda feature: max(odds[feature]))
+    return weakest, tuple(sorted(range(3), key=odds[weakest].__getitem__, reverse=True)[:2])
 
 
 def reading_of(seen: SeenCard) -> Reading:

@@ -9,7 +9,7 @@ import cv2
 import pytest
 
 from setvision.files import SAMPLE_FILM, shipped
-from tests.support.serving import serving
+from tests.support.serving import serving, wait_until
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -99,6 +99,33 @@ def test_a_bad_photo_and_the_sample(tmp_path):
         expect(page.get_by_role("alert")).to_contain_text("not a picture")
         page.get_by_role("button", name="Try the sample").click()
         expect(page.locator("#answer h1")).to_have_text("There is a set")
+
+
+@pytest.mark.parametrize(
+    "event", ["new DragEvent('drop', {dataTransfer: files})", "new ClipboardEvent('paste', {clipboardData: files})"]
+)
+def test_a_dropped_or_pasted_photo(event):
+    with serving() as served, browser() as open_page:
+        page = open_page(served.url)
+        page.evaluate(f"""async () => {{
+            const files = new DataTransfer();
+            files.items.add(new File([await (await fetch('/page/sample')).blob()], 'table.jpg'));
+            document.dispatchEvent({event});
+        }}""")
+        expect(page.locator("#answer h1")).to_have_text("There is a set")
+
+
+def test_the_host_uses_the_computers_camera_moves_a_seat_and_sets_a_rule():
+    with serving("--camera", shipped(SAMPLE_FILM), "--players", "Ada,Ben") as served, browser() as open_page:
+        page = open_page(f"{served.url}/#game")
+        page.get_by_role("button", name="Use the computer's camera").click()
+        expect(page.locator("#scores b").first).to_have_text("1")
+        page.locator("#seats").get_by_role("button", name="Ben").click()
+        page.locator("#game-stage").click(position={"x": 4, "y": 100})
+        expect(page.locator("#seats button").last).to_have_attribute("style", re.compile("left: ?0%"))
+        page.get_by_text("House rules").click()
+        page.get_by_label("A wrong call costs").select_option("none")
+        wait_until(lambda: served.ask("/page/board")[1]["rules"]["penalty"] == "none")
 
 
 def test_live_from_the_camera(tmp_path):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+from pathlib import Path
 
 import pytest
 import typer.main
@@ -10,6 +11,7 @@ import setvision
 from setvision.cli.main import app
 from setvision.referee import actions
 from tests.conftest import NO_SET_CODES, cards_of
+from tests.support.serving import serving
 from tests.support.simulator import Table
 from tests.test_referee import LAYOUT, NEAR_MISS, OTHER_SET, SET, SPARE
 
@@ -38,6 +40,12 @@ EVENTS = {
     "wrong-call": {"player", "call"},
     "amend": {"call", "outcome", "player"},
     "claim": {"verdict", "reason"},
+    "undo": set(),
+    "hint": {"ids", "cards"},
+    "paused": {"reason"},
+    "resumed": {"reason"},
+    "notice": {"reason"},
+    "setup": {"players", "seats", "rules", "wins", "joined"},
     "game-over": {"scores", "winners", "adds_up"},
 }
 
@@ -108,6 +116,24 @@ def test_json_of_find_and_check(cli, busy_photo):
     assert (verdict.keys() >= VERDICT, verdict["cards"][0].keys() >= FEATURES) == (True, True)
 
 
+def test_json_of_the_other_commands(cli, busy_photo, tmp_path):
+    [explained] = cli("find", "--json", "--explain", "--hint", 1, busy_photo).json
+    assert explained.keys() >= {"set_count", "hint"}
+    assert explained["cards"][0]["explain"]["colour"].keys() >= {"measurement", "threshold", "measured", "learned"}
+    assert cli("find", "--json", tmp_path / "absent.jpg").json[0].keys() >= {"source", "error"}
+    assert all(finding.keys() >= {"check", "ok", "message"} for finding in cli("doctor", "--json").json)
+    record = Path(__file__).parent / "fixtures/record-v1"
+    assert cli("report", record, "-o", tmp_path / "game.html", "--json").json[0].keys() >= {"record", "report"}
+
+
+def test_the_public_route(busy_photo):
+    with serving("--no-record") as served:
+        status, found = served.ask("/api/find?hint=1", busy_photo.read_bytes())
+        assert (status, found.keys() >= {"source", "width", "height", "cards", "set_count", "hint"}) == (200, True)
+        status, refusal = served.ask("/api/find", b"no photo")
+        assert (status, refusal.keys() >= {"source", "error"}) == (400, True)
+
+
 def test_fields_of_events():
     table = Table(LAYOUT, wait_for_deal=True)
     table.take(NEAR_MISS)
@@ -121,7 +147,13 @@ def test_fields_of_events():
     actions.mark_wrong_call(table.referee, "Ben")
     actions.assign(table.referee, 1, "Cleo")
     actions.claim_no_set(table.referee)
+    actions.undo(table.referee)
+    for table.blind in (True, False):
+        table.wait(1)
     actions.end_game(table.referee)
+    joined = Table(LAYOUT, joined=True, hint_after=1)
+    joined.wait(2)
+    table.events += joined.events
     table.events += Table(cards_of(NO_SET_CODES)[:12]).events
     for name, fields in EVENTS.items():
         assert table.named(name)[0].keys() >= {"event", "time", *fields}

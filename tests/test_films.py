@@ -12,18 +12,24 @@ import pytest
 from setvision.files import SAMPLE_FILM, SAMPLE_PHOTO, shipped
 from setvision.referee.ledger import cards_in
 from tests.support.film import write_film
-from tests.support.stories import PLAYERS, table_story
+from tests.support.stories import PLAYERS, rough_story, table_story
 
 PROGRAM = [sys.executable, "-m", "setvision"]
 GAME_OPTIONS = ["--no-window", "--json", "--beginner", "--players", ",".join(PLAYERS)]
 
 
 @pytest.mark.parametrize(
-    ("seed", "steps"),
-    [(100, ["rest", "take", "swap"]), (101, ["bump", "pile", "lights"]), (102, ["carry", "tidy", "cover", "extra"])],
+    ("story", "seed", "steps"),
+    [
+        (table_story, 100, ["rest", "take", "swap"]),
+        (table_story, 101, ["bump", "pile", "lights"]),
+        (table_story, 102, ["carry", "tidy", "cover", "extra"]),
+        (rough_story, 103, ["shaded take", "show", "slide"]),
+        (rough_story, 104, ["lamp", "leaning take", "rest", "cut"]),
+    ],
 )
-def test_settled_tables_are_the_scripts(cli, tmp_path, seed, steps):
-    script, tables = table_story(seed, steps)
+def test_settled_tables_are_the_scripts(cli, tmp_path, story, seed, steps):
+    script, tables = story(seed, steps)
     events = cli("watch", write_film(script, tmp_path / "film.avi", rate=10), "--no-window", "--json").json
     assert [set(cards_in(event["cards"])) for event in events] == [cards for _, cards in tables]
     ids = {
@@ -73,17 +79,17 @@ def test_no_record_keeps_nothing(cli, data_folder):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
-@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+@pytest.mark.parametrize(("stop", "code"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGHUP", 129)])
 def test_the_written_video_plays_after_an_interruption(short_game, tmp_path, stop, code):
     command = [*PROGRAM, "watch", short_game[0], "--no-window", "-o", tmp_path / "out.mp4"]
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(signal.Signals[stop], signal.SIG_DFL),
     ) as process:
         process.stdout.readline()
-        process.send_signal(stop)
+        process.send_signal(signal.Signals[stop])
         assert (process.wait(60), process.stderr.read()) == (code, b"")
     assert cv2.VideoCapture(str(tmp_path / "out.mp4")).read()[1].shape == (540, 960, 3)
 

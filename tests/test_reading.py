@@ -8,10 +8,13 @@ import skimage.data
 import setvision
 from setvision.game.cards import Shape, full_deck
 from setvision.geometry import centre, off_centre
+from setvision.vision.arrays import warped
+from tests.conftest import MOST_SETS_CODES, cards_of
 from tests.support.hiding import covered_by_degrees
 from training.render import layouts
 from training.render.canvas import Canvas
 from training.render.chance import smooth_noise
+from training.render.faces import add_wear, draw_face, random_printing
 from training.render.props import card_back, playing_card
 from training.render.surfaces import wood_surface
 from training.render.tables import fitted_view, render_table
@@ -106,7 +109,7 @@ def test_no_cards_among_playing_cards_and_backs(draw, seed):
     places = layouts.grid(rng, 12, 4, gap=14, untidiness=1)
     view, canvas = fitted_view(np.concatenate(places), (900, 720), 15, 0.9), Canvas(wood_surface(rng, (900, 720)))
     for place in places:
-        canvas.lay(draw(rng), layouts.project(place, view))
+        canvas.lay(draw(rng), warped(place, view))
     assert not setvision.find(canvas.picture).cards
 
 
@@ -123,6 +126,39 @@ def test_no_cards_among_playing_cards_and_backs(draw, seed):
 def test_warnings_say_what_to_do(busy_table, spoil, warning):
     assert setvision.find(busy_table.picture_bgr).warnings == ()
     assert warning in " ".join(setvision.find(spoil(busy_table.picture_bgr)).warnings)
+
+
+def test_glare_is_named_with_its_card(busy_table):
+    x, y = busy_table.corners[6].mean(axis=0)
+    rows, columns = np.ogrid[:720, :1280]
+    warnings = []
+    for strength in np.linspace(0.6, 0.95, 8):
+        glare = strength * np.exp(-((np.hypot(columns - x, rows - y) / 90) ** 2))[..., None]
+        result = setvision.find(cv2.convertScaleAbs(busy_table.picture_bgr * (1 - glare) + 255 * glare))
+        assert {seen.card for seen in result.cards if seen.certain} <= set(cards_of(MOST_SETS_CODES))
+        warnings += result.warnings
+    assert "Card 7 is under glare. Tilt the camera." in warnings
+
+
+@pytest.mark.parametrize("state", ["sleeved", "worn"])
+def test_sleeved_and_worn_cards(state):
+    rng, cards = np.random.default_rng(2), dealt(12, 2)
+    places, printing = layouts.grid(rng, 12, 4, gap=16, untidiness=0.6), random_printing(rng, Shape.DIAMOND)
+    view, canvas = fitted_view(np.concatenate(places), (900, 720), 15, 0.9), Canvas(wood_surface(rng, (900, 720)))
+    for card, place in zip(cards, places, strict=True):
+        face = draw_face(rng, card, printing, 240)
+        if state == "worn":
+            add_wear(rng, face)
+        else:
+            face = cv2.convertScaleAbs(cv2.copyMakeBorder(face, 5, 5, 5, 5, 0, value=(150,) * 3), alpha=0.8, beta=45)
+        canvas.lay(face, warped(place, view))
+    assert names(setvision.find(canvas.picture).cards) == names(cards)
+
+
+def test_blur_does_not_fill_the_thin_symbols_of_far_cards():
+    cards = [card for card in full_deck() if card.filling == "empty" and card.shape == "squiggle"]
+    picture = cv2.GaussianBlur(render_table(cards, (640, 360), tilt_degrees=45, fill=0.5).picture_bgr, (0, 0), 0.6)
+    assert [seen.filling for seen in setvision.find(picture, reader="measured").cards] == ["empty"] * 9
 
 
 def test_no_card_is_certain_without_colour(busy_table):

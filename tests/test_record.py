@@ -10,6 +10,7 @@ import pytest
 from setvision import SetvisionError
 from setvision.cli.game_options import read_rules
 from setvision.live.game import Game, Keeping
+from setvision.record import report
 from setvision.record.log import read_record
 from setvision.record.report import missed_sets
 from setvision.referee import actions
@@ -135,3 +136,8 @@ def test_a_wrong_rule_is_named(tmp_path, text, named):
     (tmp_path / "rules.toml").write_text(text)
     with pytest.raises(SetvisionError, match=named):
         read_rules(tmp_path / "rules.toml")
+
+
+def test_the_report_and_the_page_draw_the_same_symbols():
+    script = (Path(report.__file__).parents[1] / "web/static/cards.js").read_text("utf-8")
+    assert all(f'{name}: "{drawing}"' in script for name, drawing in (report._INKS | report._PATHS).items())

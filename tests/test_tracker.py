@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from setvision.game.cards import full_deck
+from setvision.game.notation import parse_card
 from setvision.table import known_card
 from setvision.tracking.events import TableReporter
 from setvision.tracking.tracker import Tracker
@@ -18,14 +19,18 @@ class Table:
 
     def __init__(self, others=(), area=None):
         self.seen = [*laid_out(DECK[:12]), *others]
-        self.covered, self.moving = set(), set()
+        self.covered, self.moving, self.held = set(), set(), set()
+        self.untouched_for = 0.1
         self.tracker, self.reporter, self.time, self.events = Tracker(area), TableReporter(), 0, []
         self.look()
 
-    def at_rest(self, quad):
-        return quad not in self.moving
+    def still_for(self, quad):
+        return 0 if quad in self.moving else self.untouched_for
 
-    def is_bare(self, quad):
+    def is_held(self, quad):
+        return quad in self.held
+
+    def is_bare(self, card_id, quad):
         return quad not in self.covered
 
     def reached_from(self, quad):
@@ -90,13 +95,44 @@ def test_one_misread_frame_and_a_carried_card_change_nothing(table):
     real = table.seen[0]
     table.seen[0] = known_card(0, DECK[40], real.corners)
     table.covered = set()
-    table.is_bare = lambda quad: False
+    table.is_bare = lambda card_id, quad: False
     table.look(1)
     table.seen[0] = real
     table.seen.append(known_card(0, DECK[60], quad_at(4, 1)))
     table.moving = {quad_at(4, 1)}
     table.look()
     assert (len(table.events), set(table.ids)) == (1, set(DECK[:12]))
+
+
+def test_a_card_held_still_over_the_table_is_not_dealt_until_it_is_let_go(table):
+    table.seen.append(known_card(0, DECK[60], quad_at(4, 1)))
+    table.held = {quad_at(4, 1)}
+    table.look(20)
+    assert (len(table.events), table.state.settled, len(table.ids)) == (1, False, 12)
+    table.held = set()
+    table.look()
+    assert len(table.events[-1]["cards"]) == 13
+
+
+def test_a_symbol_covered_for_a_while_is_no_swap_but_a_card_in_its_very_place_is():
+    three, two = parse_card("3 red solid ovals"), parse_card("2 red solid ovals")
+    table = Table([known_card(0, three, quad_at(4, 0))])
+    table.is_bare = lambda card_id, quad: False
+    for card, shift, looks, events in ((two, 0.14, 15, 1), (three, 0, 8, 1), (two, 0, 8, 2)):
+        table.seen[-1] = known_card(0, card, quad_at(4, shift))
+        table.look(looks)
+        assert len(table.events) == events
+    assert (two in table.ids, three in table.ids) == (True, False)
+
+
+def test_a_card_that_turns_up_where_nothing_moved_counts_only_where_one_is_missing(table):
+    table.untouched_for = 9
+    table.seen.append(known_card(0, DECK[60], quad_at(4, 1)))
+    table.look()
+    assert (len(table.ids), table.state.settled) == (12, True)
+    del table.seen[0]
+    table.look()
+    assert DECK[60] in table.ids
 
 
 def test_evidence_adds_up_and_does_not_flicker(table):

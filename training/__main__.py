@@ -1,4 +1,4 @@
-"""Rebuild the shipped weights: `python -m training`. Each network gets a process and a core."""
+"""Rebuild the shipped weights: `python -m training`. Each network gets a process of its own."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import torch
 
-from training import train_finder, train_reader
+from training import train_finder, train_lookout, train_reader
 
-_TRAINERS = {"finder": train_finder.train, "reader": train_reader.train}
+_TRAINERS = {"finder": train_finder.train, "reader": train_reader.train, "lookout": train_lookout.train}
 
 
 def _train_on_one_core(name: str, folder: Path, seed: int, effort: float) -> None:

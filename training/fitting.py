@@ -1,4 +1,4 @@
-"""The training loop that both networks share, with checkpoints and export to ONNX."""
+"""The training loop that the networks share, with checkpoints and export to ONNX."""
 
 from __future__ import annotations
 

@@ -1,11 +1,12 @@
-"""The two networks. They use only layers that `cv2.dnn` runs quickly."""
+"""The networks. They use only layers that `cv2.dnn` runs quickly."""
 
 from __future__ import annotations
 
 from torch import Tensor, nn
 from torch.nn import functional
 
-from setvision.vision.network_io import FINDER_CHANNELS, READER_OUTPUTS, READER_WH
+from setvision.vision import lookout_io
+from setvision.vision import network_io as io
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -25,7 +26,7 @@ class Finder(nn.Module):
         self.to_16 = nn.Sequential(_conv(40, 64, 2), _conv(64, 64))
         self.to_32 = nn.Sequential(_conv(64, 64, 2), _conv(64, 64), _conv(64, 64, dilation=2))
         self.back_16 = nn.Sequential(_conv(64, 64), _conv(64, 40, kernel=1))
-        self.head = nn.Sequential(_conv(40, 40), nn.Conv2d(40, FINDER_CHANNELS, 1))
+        self.head = nn.Sequential(_conv(40, 40), nn.Conv2d(40, io.FINDER_CHANNELS, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
         at_8 = self.to_8(pictures)
@@ -40,7 +41,7 @@ class Reader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        cells = (READER_WH[0] // 16) * (READER_WH[1] // 16)
+        cells = (io.READER_WH[0] // 16) * (io.READER_WH[1] // 16)
         self.layers = nn.Sequential(
             _conv(3, 16, 2),
             _conv(16, 32, 2),
@@ -53,9 +54,34 @@ class Reader(nn.Module):
             nn.Linear(64 * cells, 144, bias=False),
             nn.BatchNorm1d(144),
             nn.ReLU(inplace=True),
-            nn.Linear(144, READER_OUTPUTS),
+            nn.Linear(144, io.READER_OUTPUTS),
         )
 
     def forward(self, crops: Tensor) -> Tensor:
         logits: Tensor = self.layers(crops)
+        return logits
+
+
+class Lookout(nn.Module):
+    """A card's place, earlier and now, to whether the table shows there and whether a hand is on it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        cells = (lookout_io.LOOKOUT_WH[0] // 16) * (lookout_io.LOOKOUT_WH[1] // 16)
+        self.layers = nn.Sequential(
+            _conv(lookout_io.LOOKOUT_CHANNELS, 24, 2),
+            _conv(24, 32, 2),
+            _conv(32, 32),
+            _conv(32, 48, 2),
+            _conv(48, 48),
+            _conv(48, 64, 2),
+            nn.Flatten(),
+            nn.Linear(64 * cells, 64, bias=False),
+            nn.BatchNorm1d(64),
+            nn.ReLU(inplace=True),
+            nn.Linear(64, lookout_io.LOOKOUT_OUTPUTS),
+        )
+
+    def forward(self, places: Tensor) -> Tensor:
+        logits: Tensor = self.layers(places)
         return logits

@@ -9,7 +9,7 @@ import numpy as np
 
 from setvision.game.cards import Shape
 from setvision.vision import network_io as io
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels
+from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, warped
 from setvision.vision.straighten import balance, paper_colour, straighten
 from training.render import layouts
 from training.render.chance import Rng, log_uniform
@@ -71,7 +71,7 @@ def _outlines(rng: Rng, scene: Scene, card_px: float) -> Iterator[tuple[Floats, 
 def _labelled(placed: PlacedCard, corners: Floats) -> tuple[Floats, Label]:
     covered = float(np.clip((0.96 - placed.visible) / 0.16, 0, 1))
     glare = float(np.clip((placed.glare - 0.1) / 0.25, 0, 1))
-    shifts = layouts.project(placed.corners, cv2.getPerspectiveTransform(corners, UNIT_SQUARE)) - UNIT_SQUARE
+    shifts = warped(placed.corners, cv2.getPerspectiveTransform(corners, UNIT_SQUARE)) - UNIT_SQUARE
     features = (*placed.card.code[:3], _SHAPES.index(placed.card.shape))
     return corners, (*features, 1, covered, glare, *(shifts.ravel().clip(-0.5, 0.5) / io.SHIFT_UNIT))
 
@@ -81,7 +81,7 @@ def _shortest_side(corners: Floats) -> float:
 
 
 def _on_card(corners: Floats, points: Floats) -> Floats:
-    return layouts.project(points, cv2.getPerspectiveTransform(UNIT_SQUARE, corners.astype(np.float32)))
+    return warped(points, cv2.getPerspectiveTransform(UNIT_SQUARE, corners.astype(np.float32)))
 
 
 def _loosen(rng: Rng, corners: Floats, error: float) -> Floats:

@@ -24,8 +24,10 @@ def _weights() -> tuple[bool, str]:
     import cv2
 
     from setvision.api import find
+    from setvision.vision.network import check_networks
 
     try:
+        check_networks()
         result = find(shipped(SAMPLE_PHOTO))
     except SetvisionError as error:
         return False, str(error)

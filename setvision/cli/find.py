@@ -38,9 +38,9 @@ def find(
 ) -> int:
     """Find the cards and sets in photos."""
     from setvision.cli.overlays import Overlays
-    from setvision.cli.photos import Reading, expand, results
+    from setvision.cli.photos import ReadingOptions, expand, results
 
-    reading = Reading(reader.value, options.parse_area(area), options.parse_corrections(card))
+    reading = ReadingOptions(reader.value, options.parse_area(area), options.parse_corrections(card))
     sources = expand([*(photos or ()), *([str(shipped(SAMPLE_PHOTO))] if sample else ())])
     if not sources:
         raise SetvisionError('Name a photo, or try "setvision find --sample".')
@@ -99,9 +99,7 @@ def _say_evidence(result: Result) -> None:
     for seen in result.cards:
         output.say(f"Card {seen.id}: {seen.card}")
         for feature, evidence in zip(FEATURES, reading_of(seen).evidence, strict=False):
-            output.say(
-                f"  {feature}: measured {evidence.measured or 'not run'}; learned {evidence.learned or 'not run'}"
-            )
+            output.say(f"  {feature}: {evidence.answers}")
             if evidence.measurement:
                 output.say(f"    {evidence.measurement} (threshold: {evidence.threshold})")
         output.say()

@@ -1,118 +1,80 @@
-"""The table as it looks with no hands over it. What differs from that is an arm, whatever its colour."""
+"""The scene as it has lately looked at rest. It shows where arms come from, and when the camera is covered."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
+from setvision.geometry import Point
 from setvision.live import changes
-from setvision.live.changes import NEIGHBOURS, footprint, share
-from setvision.vision.arrays import Floats, Pixels, as_mask, minus
+from setvision.live.motion import Motion
+from setvision.vision.arrays import Floats, Pixels, as_mask
 
-WITH_SHADOW = 1.16
-"""A card's footprint grown by this takes in its shadow and the error in its outline."""
-
-_LEAST_BLOB = 0.1  # Of a card's area.
-_RESTING_ARM_SECONDS = 20
-_RESTING_OBJECT_SECONDS = 2
-_SHARP_EDGE = 12
-_VACATED = 1.7  # A blob whose rim was this much sharper before is where something was, not where something is.
-_NEW_TEXTURE = 2.2
-_DEEPEST_SHADE = 0.3
-_USUAL_GAIN = (0.4, 2.5)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """One steady picture against the backdrop. Masks are 0 or 255."""
-
-    now: Pixels
-    before: Pixels
-    differs: Pixels
-    arms: Pixels
-    """Things that have come into view, with the places of missing cards that they touch."""
-    cards: Pixels
-    """Where cards lie or lay."""
+_RESTING_SECONDS = 0.8  # What has been still for this long is part of the scene.
+_TRAIL_SECONDS = 0.45
+_GAP_IN_AN_ARM = np.ones((7, 7), np.uint8)
+_BORDER = np.ones((7, 7), np.uint8)
+_LEAST_ENTRY_PX = 12
+_ONE_ARM_WIDTH, _BETWEEN_TWO_ARMS = 0.4, 0.06  # Of the picture.
+_USUAL_GAIN, _USUAL_TINT = (0.4, 2.5), 1.3
+_CLEAR_OF_CARDS = 1.3
+_MOST_CHANGED, _LEAST_DETAIL = 0.45, 0.5
 
 
 class Backdrop:
-    def __init__(self, steady_bgr: Pixels) -> None:
-        self.picture = steady_bgr.copy()
+    """All of it is in the steady view of `motion`."""
 
-    def is_lost(self, now: Pixels, homes: Sequence[Floats]) -> bool:
+    def __init__(self, motion: Motion) -> None:
+        self._motion = motion
+        self._picture = motion.picture.copy()
+        self._arm_labels: dict[bool, Pixels] = {}
+
+    def update(self) -> None:
+        before = changes.exposed_like(self._picture, changes.exposure_gain(self._picture, self._motion.picture))
+        self._picture = cv2.copyTo(self._motion.picture, as_mask(self._motion.still_seconds > _RESTING_SECONDS), before)
+        self._arm_labels = {}
+
+    def take_over(self, old: Backdrop, old_view_to_frame: Floats) -> None:
+        """Keep what the backdrop of an earlier view knew, where the two overlap."""
+        warp = np.linalg.inv(self._motion.to_frame) @ old_view_to_frame
+        size_wh = self._picture.shape[1::-1]
+        cv2.warpPerspective(old._picture, warp, size_wh, self._picture, borderMode=cv2.BORDER_TRANSPARENT)
+
+    def is_lost(self, homes: Sequence[Floats]) -> bool:
         """Whether the table round the cards no longer shows, as when the camera is covered."""
-        gain = changes.exposure_gain(self.picture, now)
-        if gain.min() < _USUAL_GAIN[0] or gain.max() > _USUAL_GAIN[1] or gain.max() > 1.3 * gain.min():
+        now = self._motion.picture
+        gain = changes.exposure_gain(self._picture, now)
+        if gain.min() < _USUAL_GAIN[0] or gain.max() > min(_USUAL_GAIN[1], _USUAL_TINT * gain.min()):
             return True
-        before = changes.exposed_like(self.picture, gain)
-        table = cv2.bitwise_not(footprint(now.shape, homes, 1.3))
+        before = changes.exposed_like(self._picture, gain)
+        table = cv2.bitwise_not(changes.footprint(now.shape, homes, _CLEAR_OF_CARDS))
         detail_before, detail_now = (cv2.mean(changes.edge_strength(picture), table)[0] for picture in (before, now))
-        return share(changes.changed(before, now), table) > 0.45 or detail_now < 0.5 * detail_before
+        changed_share = cv2.mean(changes.changed(before, now), table)[0] / 255
+        return changed_share > _MOST_CHANGED or detail_now < _LEAST_DETAIL * detail_before
 
-    def compare(
-        self, now: Pixels, still_seconds: Floats, clear: Sequence[Floats], unclear: Sequence[Floats]
-    ) -> Comparison:
-        """Find the arms, and take every other change into the backdrop.
+    def arm_entry(self, place: Floats) -> Point | None:
+        """Where the one arm over this place enters the picture, in fractions of its size."""
+        over = changes.footprint(self._picture.shape, [place]) > 0
+        border = self._motion.shown > cv2.erode(self._motion.shown, _BORDER, borderValue=0)
+        for labels in map(self._arms, (False, True)):
+            if not labels[over].any():
+                continue
+            arm = labels == np.bincount(labels[over])[1:].argmax() + 1
+            if len(entry := np.argwhere(arm & border)[:, ::-1] / labels.shape[::-1]) >= _LEAST_ENTRY_PX:
+                spread = np.ptp(entry, axis=0)
+                widest_gap = np.diff(np.sort(entry[:, spread.argmax()])).max()
+                x, y = entry.mean(axis=0).tolist()
+                return (x, y) if spread.max() < _ONE_ARM_WIDTH and widest_gap < _BETWEEN_TWO_ARMS else None
+        return None
 
-        `clear` are the outlines of cards in plain view, and `unclear` the places of known cards that are not.
-        """
-        before = changes.exposed_like(self.picture, changes.exposure_gain(self.picture, now))
-        differs = cv2.morphologyEx(changes.changed(before, now), cv2.MORPH_CLOSE, NEIGHBOURS)
-        in_view, missing = footprint(now.shape, clear, WITH_SHADOW), footprint(now.shape, unclear, WITH_SHADOW)
-        cards = in_view | missing
-        arms = np.zeros_like(differs)
-        candidates = minus(
-            cv2.morphologyEx(differs, cv2.MORPH_OPEN, NEIGHBOURS), minus(footprint(now.shape, clear), missing)
-        )
-        if minus(candidates, cards).any():
-            card_area = float(np.median([cv2.contourArea(quad) for quad in (*clear, *unclear)] or [600]))
-            arms = _arms(Comparison(now, before, differs, candidates, cards), missing, still_seconds, card_area)
-        comparison = Comparison(now, before, differs, arms, cards)
-        self._absorb(comparison, missing, as_mask(still_seconds > 0.05), clear)
-        return comparison
-
-    def _absorb(self, comparison: Comparison, missing: Pixels, still: Pixels, clear: Sequence[Floats]) -> None:
-        settled = minus(still, missing, cv2.dilate(comparison.arms, NEIGHBOURS, iterations=2))
-        for quad in clear if cv2.countNonZero(comparison.arms) else ():
-            around = footprint(still.shape, [quad], 1.5) & ~comparison.cards
-            roomy = np.count_nonzero(around) > 0.4 * cv2.contourArea(quad)
-            if (
-                roomy and share(comparison.arms & still, around) > 0.75
-            ):  # A card in plain view amid it, so it is a shadow.
-                settled |= still & ~missing & _is_shade(comparison)
-                break
-        self.picture = cv2.copyTo(comparison.now, settled, comparison.before.copy())
-
-
-def _arms(comparison: Comparison, missing: Pixels, still_seconds: Floats, card_area: float) -> Pixels:
-    """The blobs among `comparison.arms` that are things, and not light, or the place of something that left."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(comparison.arms)
-    difference = cv2.addWeighted(comparison.now, 0.5, comparison.before, -0.5, 128)
-    edges = [changes.edge_strength(picture) for picture in (comparison.now, comparison.before, difference)]
-    height, width = labels.shape
-    arms = np.zeros_like(comparison.arms)
-    for label in np.flatnonzero(stats[1:count, cv2.CC_STAT_AREA] >= _LEAST_BLOB * card_area) + 1:
-        blob = as_mask(labels == label)
-        outside = minus(blob, comparison.cards)
-        if cv2.countNonZero(outside) < _LEAST_BLOB * card_area:
-            continue
-        left, top, blob_width, blob_height = stats[label, :4]
-        from_outside = left == 0 or top == 0 or left + blob_width == width or top + blob_height == height
-        rested = float(np.percentile(still_seconds[outside > 0], 3))
-        if rested > (_RESTING_ARM_SECONDS if from_outside else _RESTING_OBJECT_SECONDS) and not (blob & missing).any():
-            continue
-        rim = minus(cv2.morphologyEx(blob, cv2.MORPH_GRADIENT, NEIGHBOURS), cv2.dilate(comparison.cards, NEIGHBOURS))
-        rim_now, rim_before, rim_change = (cv2.mean(edge, rim)[0] for edge in edges)
-        is_light = 2 * rim_change < _SHARP_EDGE and cv2.mean(edges[2], outside)[0] < _NEW_TEXTURE
-        if rested < 0.15 or not (is_light or rim_before > _VACATED * rim_now):
-            arms |= blob
-    return arms
-
-
-def _is_shade(comparison: Comparison) -> Pixels:
-    ratios = cv2.divide(comparison.now, comparison.before, scale=128)
-    spread = changes.strongest_channel(ratios) - (255 - changes.strongest_channel(255 - ratios))
-    return as_mask((spread < 14) & (changes.strongest_channel(ratios) > 128 * _DEEPEST_SHADE))
+    def _arms(self, with_trail: bool) -> Pixels:
+        """Labels for whole arms. An arm the colour of the table holds together only with its trail of motion."""
+        if with_trail not in self._arm_labels:
+            arms = changes.changed(self._picture, self._motion.picture)
+            if with_trail:
+                arms |= as_mask(self._motion.still_seconds < _TRAIL_SECONDS)
+            joined = cv2.morphologyEx(arms, cv2.MORPH_CLOSE, _GAP_IN_AN_ARM)
+            self._arm_labels[with_trail] = cv2.connectedComponents(joined)[1]
+        return self._arm_labels[with_trail]

@@ -7,17 +7,21 @@ from collections.abc import Iterable
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels, as_mask
+from setvision.vision.arrays import Floats, Pixels, as_mask, strongest_channel
 
-NEIGHBOURS = np.ones((3, 3), np.uint8)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 _NOISE = 7
 _NOISE_PER_LEVEL = 0.035
+_AGREEING_GAIN = 0.1
 
 
 def exposure_gain(before: Pixels, now: Pixels) -> Floats:
     """How much brighter each channel has become over most of the picture."""
-    ratios = (now[2::7, 2::7].reshape(-1, 3) + np.float32(2)) / (before[2::7, 2::7].reshape(-1, 3) + np.float32(2))
-    gain: Floats = np.median(ratios, axis=0)
+    old, new = (picture[2::7, 2::7].reshape(-1, 3) + np.float32(2) for picture in (before, now))
+    rough = np.median(new / old, axis=0)
+    # A dark table's few levels give a coarse ratio, so the bright pixels that roughly agree refine it.
+    weights = old * (np.abs(new / (old * rough) - 1).max(axis=1, keepdims=True) < _AGREEING_GAIN)
+    gain: Floats = ((weights * new).sum(axis=0) + rough) / ((weights * old).sum(axis=0) + 1)
     return gain
 
 
@@ -28,19 +32,14 @@ def exposed_like(before: Pixels, gain: Floats) -> Pixels:
 def changed(before: Pixels, now: Pixels) -> Pixels:
     """A mask of pixels that match nothing within a pixel of them in `before`."""
     excess = cv2.max(
-        cv2.subtract(now, cv2.dilate(before, NEIGHBOURS)), cv2.subtract(cv2.erode(before, NEIGHBOURS), now)
+        cv2.subtract(now, cv2.dilate(before, _NEIGHBOURS)), cv2.subtract(cv2.erode(before, _NEIGHBOURS), now)
     )
     allowed = cv2.convertScaleAbs(cv2.max(before, now), alpha=_NOISE_PER_LEVEL, beta=_NOISE)
     return as_mask(strongest_channel(cv2.subtract(excess, allowed)) > 0)
 
 
-def strongest_channel(picture: Pixels) -> Pixels:
-    blue, green, red = cv2.split(picture)
-    return cv2.max(cv2.max(blue, green), red)
-
-
 def edge_strength(picture: Pixels) -> Pixels:
-    return strongest_channel(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, NEIGHBOURS))
+    return strongest_channel(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _NEIGHBOURS))
 
 
 def footprint(shape: tuple[int, ...], quads: Iterable[Floats], size: float = 1) -> Pixels:
@@ -50,8 +49,3 @@ def footprint(shape: tuple[int, ...], quads: Iterable[Floats], size: float = 1) 
         middle = quad.mean(axis=0)
         cv2.fillConvexPoly(mask, ((quad - middle) * size + middle).round().astype(np.int32), 255)
     return mask
-
-
-def share(mask: Pixels, within: Pixels) -> float:
-    """How much of `within` the mask covers."""
-    return cv2.mean(mask, within)[0] / 255

@@ -1,120 +1,99 @@
-"""Answers to the tracker's questions, from one picture compared with the backdrop."""
+"""Answers to the tracker's questions about places on the table, from the pictures of them now and earlier."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cached_property
+from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from setvision.geometry import Point, Quad
-from setvision.live.backdrop import WITH_SHADOW, Comparison
-from setvision.live.changes import footprint, share
-from setvision.vision.arrays import Floats, Pixels, as_mask
+from setvision.geometry import Point, Quad, centre, off_centre, same_outline, scaled_about_centre
+from setvision.live import changes
+from setvision.live.backdrop import Backdrop
+from setvision.live.motion import Motion
+from setvision.tracking.state import TableState
+from setvision.vision.arrays import Floats, Pixels, warped
+from setvision.vision.lookout import Outlook, look_out, place_picture
 
-_STILL_SECONDS = 0.05
-_HELD_AT_MOST_SECONDS = 2  # A card that stays put this long beside a hand is lying there.
-_UNLIKE_TABLE_SECONDS = 1.2
-_TRAIL_SECONDS = 0.45
-_SAME_PRINT = 0.55  # The correlation at which the card's own symbols still show.
-_SAME_COLOUR = 9
-_SAMPLES = 90
-_ONE_ARM_WIDTH = 0.4  # Of the picture.
+_CALM_SECONDS = 0.35
+_PAUSE_SECONDS = 0.45  # A card that is being carried may pause for this long.
+_HELD_AT_MOST_SECONDS = 4  # A card that stays put this long beside a hand is lying there.
+_INSIDE, _SURROUNDINGS = 0.87, 2.2  # Sizes, against the card's own.
+_MOVED, _NEIGHBOUR = 0.7, 3  # From a card's centre, with its edge at 1.
+# The lookout's chances.
+_COVERED, _BARE_IN_CALM, _BARE, _BARE_BESIDE_AN_ARM = 0.03, 0.4, 0.9, 0.99
+_PERHAPS_HELD, _SURELY_HELD = 0.2, 0.9
+
+
+@dataclass(eq=False)
+class _Snapshot:
+    """A small picture. `from_frame` maps the present frame into it, however the camera has moved since."""
+
+    picture: Pixels
+    from_frame: Floats
+
+    def place(self, quad: Quad) -> Pixels:
+        return place_picture(self.picture, warped(quad, self.from_frame))
 
 
 class PicturedPlaces:
-    """`to_steady` maps an outline in the frame to the steady small picture."""
+    """Call `update` before the tracker looks, and `remember` afterwards."""
 
-    def __init__(self, comparison: Comparison, still_seconds: Floats, to_steady: Callable[[Quad], Floats]) -> None:
-        self._comparison, self._still_seconds, self._to_steady = comparison, still_seconds, to_steady
-        self._labels: dict[bool, Pixels] = {}
+    def __init__(self, motion: Motion, backdrop: Backdrop) -> None:
+        self._table = self._now = _Snapshot(motion.unsteadied, motion.to_unsteadied)
+        self._motion, self._backdrop = motion, backdrop
+        self._earlier: dict[int, tuple[_Snapshot, Floats]] = {}  # Each card's best picture, and its corners there.
+        self._covered: dict[int, Point] = {}
 
-    def at_rest(self, quad: Quad) -> bool:
-        still_for = self._still_for(self._mask(quad, 0.9))
-        if still_for < _STILL_SECONDS or still_for > _HELD_AT_MOST_SECONDS:
-            return still_for >= _STILL_SECONDS
-        return share(self._comparison.arms, self._mask(quad, 1.35) & ~self._comparison.cards) < 0.06
+    def update(self, motion: Motion, backdrop: Backdrop) -> None:
+        self._motion, self._backdrop = motion, backdrop
+        self._now = _Snapshot(motion.unsteadied, motion.to_unsteadied)
 
-    def is_bare(self, quad: Quad) -> bool:
-        now, before, arms, cards = (
-            self._comparison.now,
-            self._comparison.before,
-            self._comparison.arms,
-            self._comparison.cards,
-        )
-        inside = self._mask(quad, 0.85)
-        still_for = self._still_for(inside)
-        if still_for < _STILL_SECONDS or not self._in_picture(quad) or self._print_shows(quad):
+    def remember(self, state: TableState) -> None:
+        """Keep a picture of each card in view, a calm one where there is one, and of the table with no hands."""
+        earlier = {}
+        for seen in state.cards:
+            kept = self._earlier.get(seen.id)
+            if kept is None or (seen.id not in state.hidden and self._improves_on(kept, seen.corners)):
+                kept = self._now, warped(seen.corners, self._now.from_frame)
+            earlier[seen.id] = kept
+        self._earlier = earlier
+        self._covered = {card_id: point for card_id, point in self._covered.items() if card_id in state.hidden}
+        if (state.settled and not state.hidden) or self._motion.still_for(()) > _HELD_AT_MOST_SECONDS:
+            self._table = self._now
+
+    def move(self, warp: Floats) -> None:
+        """The camera moved, and `warp` gives where a point is now."""
+        for snapshot in {self._table, *(snapshot for snapshot, _ in self._earlier.values())}:
+            snapshot.from_frame = snapshot.from_frame @ np.linalg.inv(warp)
+
+    def still_for(self, quad: Quad) -> float:
+        return self._motion.still_for(scaled_about_centre(quad, _INSIDE))
+
+    def is_held(self, quad: Quad) -> bool:
+        if (still_for := self.still_for(quad)) >= _HELD_AT_MOST_SECONDS:
             return False
-        here = _colours(now, inside)
-        like_table = _likeness(here, _colours(now, self._mask(quad, 2.4) & ~cards & ~arms))
-        if share(arms, self._mask(quad, WITH_SHADOW)) > 0.05:
-            like_arm = _explained(here, _colours(now, self._mask(quad, 2.4) & arms & ~cards))
-            return like_table > 0.85 and like_arm < 0.3
-        # On a patterned cloth the table under a card can look like nothing near it.
-        return like_table > 0.6 or (
-            still_for > _UNLIKE_TABLE_SECONDS / (1 + 10 * like_table)
-            and _explained(here, _colours(before, inside)) < 0.6
-        )
+        return self._outlook(self._table, quad).held > (_PERHAPS_HELD if still_for < _PAUSE_SECONDS else _SURELY_HELD)
+
+    def is_bare(self, card_id: int, quad: Quad) -> bool:
+        if not self._motion.shows(quad):
+            return False
+        bare = self._outlook(self._earlier[card_id][0] if card_id in self._earlier else self._table, quad).bare
+        self._covered.pop(card_id, None)
+        beside_an_arm = any(off_centre(quad, point) < _NEIGHBOUR for point in self._covered.values())
+        if bare < _COVERED:
+            self._covered[card_id] = centre(quad)
+        return bare > (_BARE_BESIDE_AN_ARM if beside_an_arm else _BARE_IN_CALM if self._is_calm(quad) else _BARE)
 
     def reached_from(self, quad: Quad) -> Point | None:
-        over = self._mask(quad, 0.85) > 0
-        for labels in map(self._arm_labels, (False, True)):
-            if not labels[over].any():
-                continue
-            arm = labels == np.bincount(labels[over])[1:].argmax() + 1
-            arm[3:-3, 3:-3] = False
-            if len(entry := np.argwhere(arm)[:, ::-1] / labels.shape[::-1]) >= 12:
-                spread = np.ptp(entry, axis=0)
-                x, y = entry.mean(axis=0).tolist()
-                one_arm = spread.max() < _ONE_ARM_WIDTH and np.diff(np.sort(entry[:, spread.argmax()])).max() < 0.06
-                return (x, y) if one_arm else None
-        return None
+        return self._backdrop.arm_entry(self._motion.in_steady_view(scaled_about_centre(quad, _INSIDE)))
 
-    def _arm_labels(self, with_trail: bool) -> Pixels:
-        """Labels for whole arms. An arm the colour of the table holds together only with its trail of motion."""
-        if with_trail not in self._labels:
-            trail = as_mask(self._still_seconds < _TRAIL_SECONDS * with_trail)
-            joined = cv2.morphologyEx(
-                cv2.bitwise_or(self._comparison.differs, trail), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)
-            )
-            self._labels[with_trail] = cv2.connectedComponents(joined)[1]
-        return self._labels[with_trail]
+    def _improves_on(self, kept: tuple[_Snapshot, Floats], quad: Quad) -> bool:
+        has_moved = not same_outline(kept[1].tolist(), warped(quad, kept[0].from_frame).tolist(), _MOVED)
+        return has_moved or self._is_calm(quad)
 
-    def _mask(self, quad: Quad, size: float) -> Pixels:
-        return footprint(self._still_seconds.shape, [self._to_steady(quad)], size)
+    def _is_calm(self, quad: Quad) -> bool:
+        return self._motion.still_for(scaled_about_centre(quad, _SURROUNDINGS)) >= _CALM_SECONDS
 
-    def _still_for(self, mask: Pixels) -> float:
-        return float(cv2.minMaxLoc(self._still_seconds, mask)[0])
-
-    def _in_picture(self, quad: Quad) -> bool:
-        x, y = self._to_steady(quad).mean(axis=0)
-        return bool(0 <= x < self._still_seconds.shape[1] and 0 <= y < self._still_seconds.shape[0])
-
-    def _print_shows(self, quad: Quad) -> bool:
-        zone = self._mask(quad, 0.78) > 0
-        now, before = (detail[zone] for detail in self._details)
-        return float(now @ before) > _SAME_PRINT * float(np.linalg.norm(now) * np.linalg.norm(before))
-
-    @cached_property
-    def _details(self) -> list[Floats]:
-        greys = [picture.min(axis=2).astype(np.float32) for picture in (self._comparison.now, self._comparison.before)]
-        return [grey - cv2.blur(grey, (5, 5)) for grey in greys]
-
-
-def _colours(picture: Pixels, mask: Pixels) -> Floats:
-    colours = picture[mask > 0]
-    return colours[:: len(colours) // _SAMPLES + 1].astype(np.int16)
-
-
-def _explained(colours: Floats, palette: Floats) -> float:
-    """The share of `colours` that are in the palette."""
-    if not len(colours) or not len(palette):
-        return 0
-    return float((np.abs(colours[:, None] - palette).max(axis=2).min(axis=1) <= _SAME_COLOUR).mean())
-
-
-def _likeness(colours: Floats, palette: Floats) -> float:
-    """As `_explained`, but low for one flat colour that is only a speck of a varied palette."""
-    return min(_explained(colours, palette), 2.5 * _explained(palette, colours))
+    def _outlook(self, earlier: _Snapshot, quad: Quad) -> Outlook:
+        gain = changes.exposure_gain(earlier.picture, self._now.picture)
+        return look_out(changes.exposed_like(earlier.place(quad), gain), self._now.place(quad))

@@ -17,6 +17,7 @@ from setvision.vision.pipeline import finder_side, read_at, see
 
 _TRUSTED_SECONDS = 3
 _FULL_SEARCH_SECONDS = 1
+_SAME_SCALE = 0.15
 
 
 class Spotter:
@@ -39,7 +40,7 @@ class Spotter:
             self._last = self._at_known_scale(time, frame_bgr, still_for)
         if lengths := [card_length(seen.corners) for _, seen in self._last if seen.certain]:
             # Small changes are ignored, since a new scale makes the network lay out its buffers again.
-            self._card_px = self._card_px if 0.85 < self._card_px / median(lengths) < 1.15 else median(lengths)
+            self._card_px = self._card_px if abs(self._card_px / median(lengths) - 1) < _SAME_SCALE else median(lengths)
         return [seen for _, seen in self._last]
 
     def _at_known_scale(

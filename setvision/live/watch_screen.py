@@ -17,8 +17,8 @@ from setvision.live.display import ESCAPE
 from setvision.live.frames import Frame
 from setvision.live.loop import ENDED
 from setvision.live.table_view import CORRECTING_KEYS, TableView
-from setvision.overlay.bars import GREY, bar
-from setvision.overlay.text import AMBER, WHITE
+from setvision.overlay.bars import bar
+from setvision.overlay.text import AMBER, GREY, WHITE
 from setvision.table import SeenCard, Trio, sets_among
 from setvision.tracking.events import Event, TableReporter
 from setvision.tracking.state import TableState
@@ -109,7 +109,7 @@ class WatchScreen:
 
     def _revealed(self, state: TableState) -> tuple[list[list[int]], str]:
         """The ids to mark and the sentence to show. Nothing, unless the table is current."""
-        if self._level == _NOTHING or state.blind or state.changing or not state.cards:
+        if self._level == _NOTHING or not state.is_current:
             return [], ""
         question = ([(seen.id, seen.card, seen.certain) for seen in state.cards], self._level, self._first_set)
         if question != self._answer[0]:

@@ -9,8 +9,6 @@ import numpy as np
 from setvision.overlay.text import BLACK, WHITE, Bgr, label, paste, wrapped
 from setvision.vision.arrays import Pixels
 
-GREY: Bgr = (185, 185, 185)
-
 
 @lru_cache(maxsize=32)
 def bar(

@@ -8,14 +8,13 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import FEATURES
-from setvision.overlay.text import AMBER, BLACK, WHITE, label, paste
+from setvision.overlay.text import AMBER, BLACK, GREY, WHITE, label, paste
 from setvision.table import SeenCard, reading_of
 from setvision.vision.arrays import Pixels
 from setvision.vision.straighten import CROP_WH, straighten
 
 _PANEL_WH = (900, CROP_WH[1] + 16)
 _LINE = 20
-_GREY = (175, 175, 175)
 
 
 def with_evidence(marked_bgr: Pixels, plain_bgr: Pixels, cards: Sequence[SeenCard]) -> Pixels:
@@ -37,10 +36,9 @@ def _panel(plain_bgr: Pixels, seen: SeenCard) -> Pixels:
     paste(panel, label(title, _LINE + 6, AMBER if doubt else WHITE), left, 6)
     for row, (feature, evidence) in enumerate(zip(FEATURES, reading_of(seen).evidence, strict=True)):
         top = 38 + 2 * _LINE * row
-        answers = f"{feature}: measured {evidence.measured or 'not run'}; learned {evidence.learned or 'not run'}"
-        paste(panel, label(answers, _LINE), left, top)
+        paste(panel, label(f"{feature}: {evidence.answers}", _LINE), left, top)
         if evidence.measurement:
             paste(
-                panel, label(f"{evidence.measurement} ({evidence.threshold})", _LINE - 6, _GREY), left + 12, top + _LINE
+                panel, label(f"{evidence.measurement} ({evidence.threshold})", _LINE - 6, GREY), left + 12, top + _LINE
             )
     return panel

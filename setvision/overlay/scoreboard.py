@@ -21,6 +21,10 @@ _TONES: dict[str, tuple[Bgr, Bgr]] = {
 _PANEL: Bgr = (60, 52, 48)
 
 
+def line_height(picture_wh: tuple[int, int]) -> int:
+    return max(picture_wh) // 48
+
+
 def drawable(text: str, players: Sequence[str]) -> str:
     """The text with "Player 2" for a name that no font here can draw."""
     for name in sorted(players, key=len, reverse=True):
@@ -45,6 +49,13 @@ def score_band(cells: Sequence[str], width: int, line: int) -> Pixels:
     for index, cell in enumerate(cells):
         paste(band, bar(cell, width // len(cells) - 3, 2 * line, 1, WHITE, _PANEL), index * width // len(cells), 0)
     return band
+
+
+def score_cell_at(point: Point, picture_wh: tuple[int, int], cells: int) -> int | None:
+    """Which cell of the band just under the picture holds this point."""
+    width, height = picture_wh
+    on_band = cells and 0 <= point[1] - height < 2 * line_height(picture_wh)
+    return min(cells - 1, int(point[0] * cells / width)) if on_band else None
 
 
 def draw_seats(picture: Pixels, seats: Mapping[str, Point], line: int) -> None:

@@ -12,6 +12,7 @@ from setvision.vision.arrays import Pixels
 Bgr = tuple[int, int, int]
 WHITE: Bgr = (255, 255, 255)
 BLACK: Bgr = (24, 20, 20)
+GREY: Bgr = (185, 185, 185)
 AMBER: Bgr = (60, 200, 255)
 
 # Pillow looks these up in the system's font folders: Linux, then Windows, then macOS, then wider scripts.

@@ -17,10 +17,11 @@ from setvision.referee.results import BAD_SUM, result_sentence, tally
 from setvision.tracking.events import Event
 from setvision.wording import clock
 
+# The page has the same inks and paths, in cards.js.
 _INKS = {"red": "#d62d20", "green": "#0a8a43", "purple": "#6a2ca0"}
-_ANGULAR = {"diamond": "M10 1 19 20 10 39 1 20Z", "rectangle": "M2 2H18V38H2Z"}
 _PATHS = {
-    **_ANGULAR,
+    "diamond": "M10 1 19 20 10 39 1 20Z",
+    "rectangle": "M2 2H18V38H2Z",
     "oval": "M2 10a8 8 0 0 1 16 0V30a8 8 0 0 1-16 0Z",
     "squiggle": "M3 3C14-2 21 8 16 19 13 27 22 33 17 37 6 42-1 32 4 21 7 13-2 7 3 3Z",
 }

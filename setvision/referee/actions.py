@@ -32,7 +32,7 @@ def buzz(referee: Referee, player: str) -> bool:
 def claim_no_set(referee: Referee) -> None:
     """Answer "there is no set", without saying where one is."""
     state = referee.state
-    if state.blind or state.changing or state.hidden or not state.cards:
+    if state.hidden or not state.is_current:
         verdict, reason = "unsure", "I cannot see every card. Take your hands away and ask again."
     else:
         ruling = judge_no_set(state.cards, "look at it")

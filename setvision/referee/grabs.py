@@ -10,11 +10,11 @@ from itertools import combinations
 from setvision.game.solver import is_set
 from setvision.geometry import Point
 from setvision.table import SeenCard
+from setvision.tracking.state import SAME_ARM
 
 STRAY_SECONDS = 6
 """A card gone this long before the next one was not part of its take, unless they make a set."""
 
-_SAME_ARM = 0.3  # Of the picture, between the points where two arms enter it.
 _APART_SECONDS = 0.5
 _ONE_GRAB_SECONDS = 2.5
 _MOMENT_SECONDS, _PAUSE_SECONDS, _PATIENCE_SECONDS = 0.25, 1.0, 3.0
@@ -104,7 +104,7 @@ def _is_set(three: Sequence[Left]) -> bool:
 
 def _two_arms(cards: Sequence[Left]) -> bool:
     origins = [each.origin for each in cards if each.origin]
-    return any(math.dist(first, second) > _SAME_ARM for first, second in combinations(origins, 2))
+    return any(math.dist(first, second) > SAME_ARM for first, second in combinations(origins, 2))
 
 
 def _one_arm(cards: Sequence[Left]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from setvision.claims import judge_no_set, judge_seen
-from setvision.game.cards import Card, card_json
+from setvision.game.cards import FULL_TABLE, Card, card_json
 from setvision.game.solver import broken_features
 from setvision.game.verdict import Verdict
 from setvision.referee.buzzers import Buzzers
@@ -19,8 +19,6 @@ from setvision.table import SeenCard, known_card, sets_among
 from setvision.tracking.events import Event, TableReporter, event
 from setvision.tracking.state import Departure, TableState
 from setvision.wording import counted
-
-FULL_TABLE = 12
 
 _SWEPT_CARDS = 7
 _SLOW_DEAL_SECONDS = 3

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from statistics import median
 
+from setvision.game.cards import FULL_TABLE
 from setvision.geometry import (
     CARD_ASPECT,
     Box,
@@ -16,15 +18,21 @@ from setvision.geometry import (
     in_convex,
     off_centre,
     on_card,
+    scaled_about_centre,
 )
+
+FULL_LAYOUT = 9
+"""This many cards together are a layout, and not the start of a deal."""
 
 # Gaps are in card widths.
 _LEAST_REACH = 0.7
 _DEALING_REACH = 1.15  # A card that was never on the table is seldom anything but a deal.
 _REACH_PER_GAP = 1.7
 _ACROSS_A_HOLE = 2.6  # A group this near is part of the layout, parted from it by cards that were taken.
+_STACKED = -0.15
+_NEW_PLACE = 0.6  # From the centre of every known place, with its edge at 1.
+_PILES_KEPT = 30
 _MARGIN = 1.3
-_FULL_LAYOUT = 9
 
 
 def gap(first: Quad, second: Quad) -> float:
@@ -43,7 +51,7 @@ def main_group(quads: Sequence[Quad]) -> tuple[list[Quad], float]:
     """The cards that form the layout, and the widest gap that still counts as beside it."""
     if len(quads) < 2:
         return list(quads), _LEAST_REACH
-    gaps = [[gap(first, second) if first is not second else 99 for second in quads] for first in quads]
+    gaps = [[gap(first, second) if first is not second else math.inf for second in quads] for first in quads]
     second_nearest = median(sorted(row)[min(1, len(quads) - 2) if len(quads) > 4 else 0] for row in gaps)
     reach = _REACH_PER_GAP * second_nearest
     # A layout holds a multiple of three, which settles a pile that is a little too near or a card a little too far.
@@ -59,8 +67,8 @@ def _layout(gaps: Sequence[Sequence[float]], reach: float) -> list[int]:
         groups = [group for group in groups if group not in joined] + [[index, *(i for group in joined for i in group)]]
     layout, *others = sorted(groups, key=len, reverse=True)
     for group in others:
-        laid_out = len(group) >= 3 and min(gaps[i][j] for i in group for j in group) > -0.15
-        if laid_out and len(layout) < 12 and min(gaps[i][j] for i in group for j in layout) < _ACROSS_A_HOLE:
+        laid_out = len(group) >= 3 and min(gaps[i][j] for i in group for j in group) > _STACKED
+        if laid_out and len(layout) < FULL_TABLE and min(gaps[i][j] for i in group for j in layout) < _ACROSS_A_HOLE:
             layout += group
     return layout
 
@@ -90,7 +98,7 @@ class PlayArea:
     def found_among(self, quads: Sequence[Quad]) -> None:
         """Start again from the layout among these cards."""
         self._places, self._reach = main_group(quads)
-        self._piles = [quad for quad in quads if quad not in self._places] if self.size >= _FULL_LAYOUT else []
+        self._piles = [quad for quad in quads if quad not in self._places] if self.size >= FULL_LAYOUT else []
         self._measure()
 
     def contains(self, quad: Quad) -> bool:
@@ -104,13 +112,13 @@ class PlayArea:
         return not self.chosen and not self._on_pile(quad) and any(gap(quad, place) <= reach for place in self._places)
 
     def include(self, quad: Quad) -> None:
-        if all(off_centre(place, centre(quad)) > 0.6 for place in self._places):
+        if all(off_centre(place, centre(quad)) > _NEW_PLACE for place in self._places):
             self._places.append(quad)
             self._measure()
 
     def note_pile(self, quad: Quad) -> None:
         if not self._on_pile(quad):
-            self._piles = [*self._piles[-30:], quad]
+            self._piles = [*self._piles[-_PILES_KEPT:], quad]
 
     def move(self, moved: Callable[[Quad], Quad]) -> None:
         """Follow the camera. A chosen box stays where the user put it."""
@@ -121,8 +129,4 @@ class PlayArea:
         return any(off_centre(pile, centre(quad)) < 1 for pile in self._piles)
 
     def _measure(self) -> None:
-        points = []
-        for place in self._places:
-            middle_x, middle_y = centre(place)
-            points += [(middle_x + (x - middle_x) * _MARGIN, middle_y + (y - middle_y) * _MARGIN) for x, y in place]
-        self._hull = convex_hull(points)
+        self._hull = convex_hull([corner for place in self._places for corner in scaled_about_centre(place, _MARGIN)])

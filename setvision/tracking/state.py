@@ -9,14 +9,20 @@ from typing import Protocol
 from setvision.geometry import Point, Quad
 from setvision.table import SeenCard
 
+SAME_ARM = 0.3
+"""Two points where an arm enters the picture are of one arm within this share of its size."""
+
 
 class Places(Protocol):
     """Questions about one look at the table."""
 
-    def at_rest(self, quad: Quad) -> bool:
-        """Whether the card seen here lies still, with no hand holding it."""
+    def still_for(self, quad: Quad) -> float:
+        """Seconds since anything moved here."""
 
-    def is_bare(self, quad: Quad) -> bool:
+    def is_held(self, quad: Quad) -> bool:
+        """Whether a hand is on the card seen here."""
+
+    def is_bare(self, card_id: int, quad: Quad) -> bool:
         """Whether the table shows where this card lay."""
 
     def reached_from(self, quad: Quad) -> Point | None:
@@ -45,3 +51,8 @@ class TableState:
     """By id, for cards that are gone."""
     changing: bool = False
     """A card is on its way in or out, so `cards` may be about to change."""
+
+    @property
+    def is_current(self) -> bool:
+        """Whether there are cards, and answers about them may be shown."""
+        return bool(self.cards) and not (self.blind or self.changing)

@@ -33,6 +33,18 @@ def minus(mask: Pixels, *others: Pixels) -> Pixels:
     return mask
 
 
+def strongest_channel(picture: Pixels) -> Pixels:
+    """The greatest of the three channels, many times quicker than NumPy's `max` over the last axis."""
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def logistic(logits: Floats) -> Floats:
+    """Probabilities from a network's log odds."""
+    chances: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances
+
+
 def warped(points: ArrayLike, homography: Floats) -> Floats:
     """Points (n, 2) through a homography (3, 3)."""
     return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32)[None], homography)[0])

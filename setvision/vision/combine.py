@@ -8,24 +8,26 @@ from dataclasses import dataclass
 from functools import partial
 from operator import mul
 
-from setvision.game.cards import Card, Colour, Filling, Shape
+from setvision.game.cards import Colour, Filling, Shape, card_from_code
 from setvision.geometry import narrower_way
-from setvision.table import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard
+from setvision.table import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard, closest_call
 from setvision.vision import conditions
 from setvision.vision.candidates import Candidate
 from setvision.vision.learned import LearnedReading
 from setvision.vision.margins import margins_show
 from setvision.vision.measured import MeasuredReading, explain
 
+BARRED_CONFIDENCE = 0.9
+"""The most confidence in a card that a fault of the view keeps from being certain."""
+
 _MEASURED_WEIGHT = 0.7
 _MEASURABLE_PX = 40  # On a narrower card, blur fills the symbols and misleads the measurements.
 _MEASURED_FLOOR = 0.03  # Its mistakes are gross ones, so its "never" is worth only this much.
 _FIRM_DISSENT = 0.95  # A measured answer this sure stays plausible, unless...
 _OVERWHELMING = 0.9995  # ...the learned reader is this sure of another.
-_COLOURS, _FILLINGS = tuple(Colour), tuple(Filling)
-_VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), _COLOURS, _FILLINGS, tuple(Shape))
+_VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), tuple(Colour), tuple(Filling), tuple(Shape))
 _SHADOW_EDGE, _PLAUSIBLE_IN_SHADOW = 0.06, 0.0007  # A shadow's edge across a symbol can hide its stripes.
-_NUMBER, _COLOUR, _FILLING = 0, 1, 2
+_NUMBER, _COLOUR, _FILLING, _SHAPE = range(4)
 _PATTERNED = 1
 
 
@@ -64,13 +66,12 @@ def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[
     confidence = math.prod(max(feature) for feature in odds) * (learned.is_card if learned else 1)
     if doubt:
         _widen(options, odds, doubt)
-        confidence = min(confidence, 0.9)
+        confidence = min(confidence, BARRED_CONFIDENCE)
     elif any(len(values) > 1 for values in options):
         doubt = conditions.likely_doubt(view, learned)
 
-    diamond, rectangle = wide[3][:2]
-    shape = (Shape.RECTANGLE if rectangle > diamond else Shape.DIAMOND, Shape.OVAL, Shape.SQUIGGLE)[best[3]]
-    card = Card(best[0] + 1, _COLOURS[best[1]], _FILLINGS[best[2]], shape)
+    diamond, rectangle = wide[_SHAPE][:2]
+    card = card_from_code(tuple(best), Shape.RECTANGLE if rectangle > diamond else Shape.DIAMOND)
     ranked = tuple(
         tuple(sorted(values, key=lambda value: -chances[value])) for values, chances in zip(options, odds, strict=True)
     )
@@ -118,8 +119,8 @@ def _widen(options: list[set[int]], odds: Sequence[Sequence[float]], doubt: Doub
     for values, chances in zip(options, odds, strict=True):
         values |= {value for value in range(3) if chances[value] >= PLAUSIBLE / 10}
     if all(len(values) == 1 for values in options):
-        weakest = min(range(4), key=lambda feature: max(odds[feature]))
-        options[weakest].add(sorted(range(3), key=odds[weakest].__getitem__)[1])
+        weakest, two_best = closest_call(odds)
+        options[weakest].update(two_best)
 
 
 def _evidence(learned: LearnedReading | None, measured: MeasuredReading | None) -> tuple[Evidence, ...]:

@@ -11,7 +11,8 @@ from statistics import median
 import cv2
 import numpy as np
 
-from setvision.geometry import Quad, flatness, narrower_way
+from setvision.game.cards import Shape
+from setvision.geometry import Quad, flatness, half_axes, narrower_way
 from setvision.table import Doubt
 from setvision.vision.arrays import Floats, Pixels
 from setvision.vision.learned import LearnedReading
@@ -19,14 +20,16 @@ from setvision.vision.symbols import FACE
 
 SURELY_A_CARD = 0.9
 
-_COVERED = 0.35
+_COVERED, _PERHAPS_COVERED = 0.35, 0.03
+_NARROW = 0.45  # A card's width over its length, which is 0.64 from overhead.
+_OVAL = list(Shape).index(Shape.OVAL)
 _BADLY_FRAMED = 0.09
 _GLARE = 0.4
 # Past the first of each pair a card is never certain. Past the second, that explains a doubt.
 _FEWEST_PIXELS, _FEW_PIXELS = 17, 42  # Across the card's narrower way.
 _DARKEST_PAPER, _DARK_PAPER = 14, 70
 _FLATTEST, _FLAT = 0.2, 0.45  # The cosine of the camera's tilt from overhead.
-_TOO_LOW, _TOO_FAR_PIXELS = 0.31, 30  # For the far cards and the middling card, these call for a warning.
+_TOO_LOW, _TOO_FAR_PIXELS = 0.355, 30  # For the far cards and the middling card, these call for a warning.
 _BLURRED_EDGE = 0.4
 _LEAST_CHROMA = 5
 # Blends of a card's corners that give the corners of the zone where symbols can be.
@@ -56,7 +59,7 @@ def barring_doubt(view: View, learned: LearnedReading | None) -> Doubt | None:
         return Doubt.CUT_OFF
     if _chroma(view.crop_bgr) < _LEAST_CHROMA or (learned and not covered and learned.misfit > _BADLY_FRAMED):
         return Doubt.UNCLEAR
-    if covered:
+    if covered or (learned and _may_be_half_a_squiggle(view, learned)):
         return Doubt.COVERED
     if fault := _poor_view(view, _FEWEST_PIXELS, _DARKEST_PAPER, _FLATTEST):
         return fault
@@ -106,6 +109,12 @@ def has_colour(frame_bgr: Pixels, views: list[View]) -> bool:
         return any(_chroma(view.crop_bgr) >= 2 * _LEAST_CHROMA and not _is_toned(view.crop_bgr) for view in views)
     samples = frame_bgr[::7, ::7]
     return bool(np.ptp(samples, axis=2).max() >= _LEAST_CHROMA or np.ptp(samples) < 60)
+
+
+def _may_be_half_a_squiggle(view: View, learned: LearnedReading) -> bool:
+    """With a long side hidden, squiggles look like ovals on a card that is seen from low down."""
+    across, along = (math.hypot(*axis) for axis in half_axes(view.quad))
+    return learned.covered > _PERHAPS_COVERED and across < _NARROW * along and learned.odds[3][_OVAL] > 0.5
 
 
 def _is_toned(crop_bgr: Pixels) -> bool:

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from setvision.game.cards import Card, Shape, card_from_code, edition_of
-from setvision.table import PLAUSIBLE, Doubt, SeenCard, plausible_cards, reading_of, with_reading
-from setvision.vision.combine import Combined
+from setvision.table import PLAUSIBLE, Doubt, SeenCard, closest_call, plausible_cards, reading_of, with_reading
+from setvision.vision.combine import BARRED_CONFIDENCE, Combined
 
 _NEAR_TIE = 0.25  # The second reading's chance, over the first's.
 _CLEAR = 0.999
-_LIKELY_MISREAD = 0.91  # A twin this doubtful accounts for the pair, and leaves the other one certain.
+_LIKELY_MISREAD = BARRED_CONFIDENCE + 0.01  # A twin this doubtful accounts for the pair, so the other stays certain.
 
 
 def apply_deck_rules(combined: Sequence[Combined]) -> list[SeenCard]:
@@ -63,7 +63,6 @@ def _chance(seen: SeenCard, card: Card) -> float:
 
 def _doubted(seen: SeenCard) -> SeenCard:
     reading = reading_of(seen)
-    weakest = min(range(4), key=lambda feature: max(reading.odds[feature]))
-    two_best = tuple(sorted(range(3), key=reading.odds[weakest].__getitem__, reverse=True)[:2])
+    weakest, two_best = closest_call(reading.odds)
     options = tuple(two_best if feature == weakest else values for feature, values in enumerate(reading.options))
     return with_reading(seen, replace(reading, options=options, doubt=Doubt.TWICE))

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from setvision.vision import network_io as io
-from setvision.vision.arrays import Floats, Pixels, shrink
+from setvision.vision.arrays import Floats, Pixels, logistic, shrink
 from setvision.vision.network import run_network
 
 USUAL_SIDE = 328
@@ -34,7 +34,7 @@ def find_outlines(frame_bgr: Pixels, side: float = USUAL_SIDE) -> tuple[Floats, 
 def _decode(maps: Floats) -> tuple[Floats, Floats]:
     rows, columns = np.nonzero(maps[io.CORE] > math.log(_MIN_CORE / (1 - _MIN_CORE)))
     cells = maps[:, rows, columns].T
-    core = 1 / (1 + np.exp(-cells[:, io.CORE]))
+    core = logistic(cells[:, io.CORE])
     votes = (np.stack([columns, rows], axis=1) + 0.5) * io.FINDER_STRIDE - 0.5 + cells[:, io.OFFSET] * io.OFFSET_UNIT_PX
     to_card = _inverse(_axes(cells)[:, :2]).transpose(0, 2, 1)
     owner = np.full(len(core), -1)

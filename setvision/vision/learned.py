@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from setvision.vision import network_io as io
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, logistic
 from setvision.vision.network import run_network
 
 _TEMPERATURE = 1.25  # Trained on rendered cards, the network is a little too sure of real ones.
@@ -55,7 +55,7 @@ def _logits(pictures: list[Pixels]) -> Floats:
 def _readings(logits: Floats) -> list[LearnedReading]:
     weights = [np.exp(logits[:, columns].clip(-60, 60) / _TEMPERATURE) for columns in io.FEATURE_LOGITS]
     odds = [(feature / feature.sum(axis=1, keepdims=True)).tolist() for feature in weights]
-    chances = (0.5 + 0.5 * np.tanh(logits[:, [io.IS_CARD, io.IS_COVERED, io.IS_GLARING]] / 2)).tolist()
+    chances = logistic(logits[:, [io.IS_CARD, io.IS_COVERED, io.IS_GLARING]]).tolist()
     shifts = logits[:, io.CORNER_SHIFTS].reshape(-1, 4, 2) * io.SHIFT_UNIT
     return [
         LearnedReading(tuple(tuple(feature[row]) for feature in odds), is_card, covered, glare, shifts[row])

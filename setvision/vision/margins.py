@@ -6,12 +6,13 @@ both readers fall for it. Only the bare paper beyond the last symbol proves that
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, strongest_channel
 from setvision.vision.straighten import CROP_WH, MARGIN
 
 _WIDTH, _HEIGHT = CROP_WH
@@ -23,11 +24,16 @@ _LEAST_MARGIN = {1: 0.27, 2: 0.175}
 _OFF_CENTRE, _OFF_CENTRE_ALONG = 0.085 * _WIDTH, 0.065 * _LENGTH
 _STRIPS = ((_SIDE + 4, _SIDE + 10), (_WIDTH // 2 - 12, _WIDTH // 2 + 12), (_WIDTH - _SIDE - 10, _WIDTH - _SIDE - 4))
 _FINGER = 1.3  # How far the middle of a margin may differ from both its sides, in cover edges.
-_SHARP = 0.5  # Of the change over thirteen rows.
+_STEP_ROWS, _SLOPE_ROWS = 3, 13
+_SHARP = 0.5  # A step's share of the slope round it.
 _SYMBOL_BLUR, _INTO_SYMBOL = 6, 10
 _EDGE_SLACK = 5
 _COVER_EDGE_BY_SUSPICION = ((-3, -2, -1.3), (50, 22, 8))  # By its logarithm.
-_PLAIN_EDGE, _FAINT_EDGE = 18, 7  # Steps in brightness over three rows.
+_PLAIN_EDGE, _FAINT_EDGE = 18, 7  # Steps in brightness.
+# Columns just outside and just inside each long side.
+_ACROSS_THE_SIDES = (((0, 4), (_SIDE + 5, _SIDE + 9)), ((_WIDTH - 4, _WIDTH), (_WIDTH - _SIDE - 9, _WIDTH - _SIDE - 5)))
+_OTHER_HALF = slice(_HEIGHT // 2 + 10, -_END - 10)
+_SIDE_RUNS_ON, _WEAKEST_PERCENT = 0.4, 20  # A share of the side's contrast in its weakest stretch.
 
 Span = tuple[int, int, int, int]
 """The left, top, right and bottom of all the symbols, in the crop."""
@@ -48,65 +54,66 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: fl
     if abs(top - bottom) / 2 > _OFF_CENTRE_ALONG:
         return False
     least = _LEAST_MARGIN[number] * _LENGTH
-    strips = np.stack([_rows(crop_bgr, *columns) for columns in _STRIPS])
     cover_edge = float(np.interp(np.log10(max(suspicion, 1e-9)), *_COVER_EDGE_BY_SUSPICION))
-    # A cover has a sharp edge, and a shadow a soft one.
-    steps = _change(strips, 3)
-    sharp = np.zeros(steps.shape, bool)
-    sharp[:, 5:-5] = steps[:, 5:-5] > np.maximum(cover_edge, _SHARP * _change(strips, 13))
-    return all(
-        _end_shows(crop_bgr[::way], strips[:, ::way], steps[:, ::way], sharp[:, ::way], first_symbol, least, cover_edge)
-        for way, first_symbol in ((1, top), (-1, bottom))
-    )
+    ends = zip(_both_ends(crop_bgr, cover_edge), (top, bottom), strict=True)
+    return all(end.shows(first_symbol, least) for end, first_symbol in ends)
 
 
-def _change(strips: Floats, rows: int) -> Floats:
-    """The greatest change in any channel between each row and the one `rows` further on."""
-    blue, green, red = cv2.split(cv2.absdiff(strips[:, rows:], strips[:, :-rows]))
-    return cv2.max(cv2.max(blue, green), red)
+@dataclass(frozen=True)
+class _End:
+    """A card with this end at the top. `strips` run down it: left of the symbols, through them, and right.
 
+    `steps` are their changes from row to row, and `sharp` marks those that could be a cover's edge.
+    """
 
-def _end_shows(
-    crop_bgr: Pixels, strips: Floats, steps: Floats, sharp: Floats, first_symbol: int, least: float, cover_edge: float
-) -> bool:
-    """For the end at the top of the crop. `strips` run down the card: left of the symbols, through them, and right."""
-    start = max(0, round(first_symbol - least))
-    margin = slice(start, max(1, first_symbol - _SYMBOL_BLUR - 3))
-    if (
-        sharp[1, max(start, _END + _EDGE_SLACK) : margin.stop].any()
-        or sharp[::2, start + 3 : first_symbol + _INTO_SYMBOL].any(axis=1).all()
-    ):
-        return False
-    channels = strips[:, max(0, first_symbol - 2 * _SYMBOL_BLUR)].T.tolist()
-    if (
-        max(max(min(left, right) - middle, middle - max(left, right)) for left, middle, right in channels)
-        > _FINGER * cover_edge
-    ):
-        return False
-    near_end = steps[1, max(0, _END - _EDGE_SLACK - 2) : _END + _EDGE_SLACK]
-    if near_end.max() > _PLAIN_EDGE and first_symbol - (_END - _EDGE_SLACK + int(near_end.argmax())) >= least:
-        return True
-    # The end does not show, as on a white table. Then no edge may cross the margin, and the sides must run on.
-    return (
-        first_symbol - _END >= least
-        and steps[1, margin].max(initial=0) < _FAINT_EDGE
-        and not _sides_stop(crop_bgr, start)
-    )
+    crop_bgr: Pixels
+    strips: Floats
+    steps: Floats
+    sharp: Floats
+    cover_edge: float
 
-
-def _sides_stop(crop_bgr: Pixels, row: int) -> bool:
-    """Whether the table shows all along the card's other half, and on neither side at `row`."""
-    for outside, inside in (
-        ((0, 4), (_SIDE + 5, _SIDE + 9)),
-        ((_WIDTH - 4, _WIDTH), (_WIDTH - _SIDE - 9, _WIDTH - _SIDE - 5)),
-    ):
-        contrast = np.abs(_rows(crop_bgr, *outside) - _rows(crop_bgr, *inside)).max(axis=1)
-        if (
-            contrast[row : row + 6].mean()
-            > 0.4 * np.percentile(contrast[_HEIGHT // 2 + 10 : -_END - 10], 20) - _FAINT_EDGE
-        ):
+    def shows(self, first_symbol: int, least: float) -> bool:
+        """Whether `least` rows of bare paper lie beyond the symbol that starts at the row `first_symbol`."""
+        start = max(0, round(first_symbol - least))
+        margin = slice(start, max(1, first_symbol - _SYMBOL_BLUR - _STEP_ROWS))
+        if self._is_crossed(margin, first_symbol) or self._has_finger(max(0, first_symbol - 2 * _SYMBOL_BLUR)):
             return False
-    return True
+        near_end = self.steps[1, max(0, _END - _EDGE_SLACK - _STEP_ROWS + 1) : _END + _EDGE_SLACK]
+        if near_end.max() > _PLAIN_EDGE and first_symbol - (_END - _EDGE_SLACK + int(near_end.argmax())) >= least:
+            return True
+        # The end does not show, as on a white table. Then no edge may cross the margin, and the sides must run on.
+        is_even = self.steps[1, margin].max(initial=0) < _FAINT_EDGE
+        return first_symbol - _END >= least and is_even and not self._sides_stop(start)
+
+    def _is_crossed(self, margin: slice, first_symbol: int) -> bool:
+        in_the_middle = self.sharp[1, max(margin.start, _END + _EDGE_SLACK) : margin.stop]
+        at_the_sides = self.sharp[::2, margin.start + _STEP_ROWS : first_symbol + _INTO_SYMBOL]
+        return bool(in_the_middle.any() or at_the_sides.any(axis=1).all())
+
+    def _has_finger(self, row: int) -> bool:
+        channels = self.strips[:, row].T.tolist()
+        apart = max(max(min(left, right) - middle, middle - max(left, right)) for left, middle, right in channels)
+        return bool(apart > _FINGER * self.cover_edge)
+
+    def _sides_stop(self, row: int) -> bool:
+        """Whether the table shows all along the card's other half, and on neither side at `row`."""
+        for outside, inside in _ACROSS_THE_SIDES:
+            contrast = np.abs(_rows(self.crop_bgr, *outside) - _rows(self.crop_bgr, *inside)).max(axis=1)
+            usual = np.percentile(contrast[_OTHER_HALF], _WEAKEST_PERCENT)
+            if contrast[row : row + 2 * _STEP_ROWS].mean() > _SIDE_RUNS_ON * usual - _FAINT_EDGE:
+                return False
+        return True
+
+
+def _both_ends(crop_bgr: Pixels, cover_edge: float) -> list[_End]:
+    strips = np.stack([_rows(crop_bgr, *columns) for columns in _STRIPS])
+    steps, slopes = (
+        strongest_channel(cv2.absdiff(strips[:, rows:], strips[:, :-rows])) for rows in (_STEP_ROWS, _SLOPE_ROWS)
+    )
+    # A cover has a sharp edge, and a shadow a soft one.
+    sharp, inset = np.zeros(steps.shape, bool), (_SLOPE_ROWS - _STEP_ROWS) // 2
+    sharp[:, inset:-inset] = steps[:, inset:-inset] > np.maximum(cover_edge, _SHARP * slopes)
+    return [_End(crop_bgr[::way], strips[:, ::way], steps[:, ::way], sharp[:, ::way], cover_edge) for way in (1, -1)]
 
 
 def _rows(crop_bgr: Pixels, left: int, right: int) -> Floats:

@@ -17,12 +17,18 @@ _running = threading.Lock()  # A cv2.dnn network keeps its input and buffers bet
 
 
 def run_network(name: str, pictures_bgr: Pixels) -> Floats:
-    """The answers of models/<name>.onnx for pictures of shape (n, height, width, 3)."""
+    """The answers of models/<name>.onnx for pictures of shape (n, height, width, channels)."""
     batch = as_batch(pictures_bgr)
     with _running:
         network = _load(name)
         network.setInput(batch)
         return np.array(network.forward())
+
+
+def check_networks() -> None:
+    """Raises SetvisionError for weights that will not load."""
+    for name in ("finder", "reader", "lookout"):
+        _load(name)
 
 
 @cache

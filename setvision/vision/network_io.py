@@ -1,4 +1,4 @@
-"""What the two networks take and give. Training and inference both follow this file."""
+"""What the finder and the reader take and give. Training and inference both follow this file."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ import numpy as np
 
 from setvision.vision.arrays import Floats, Pixels
 from setvision.vision.straighten import CROP_WH
+
+INPUT_MIDDLE, INPUT_SPREAD = 160, 64
 
 FINDER_STRIDE = 8
 FINDER_SIDE_MULTIPLE = 32
@@ -42,10 +44,13 @@ _BRIGHT_LEVEL = 235
 _MAX_GAIN = 6
 
 
+def brightening(brightest: float) -> float:
+    """The gain that brings this level near white, so that dim rooms look like bright ones."""
+    return min(_MAX_GAIN, _BRIGHT_LEVEL / max(brightest, 1))
+
+
 def finder_picture(small_bgr: Pixels) -> Pixels:
-    """The picture brightened until its lightest parts are near white, so dim rooms look like bright ones."""
-    brightest = float(np.percentile(small_bgr[::8, ::8], 99.5))
-    return cv2.convertScaleAbs(small_bgr, alpha=min(_MAX_GAIN, _BRIGHT_LEVEL / max(brightest, 1)))
+    return cv2.convertScaleAbs(small_bgr, alpha=brightening(float(np.percentile(small_bgr[::8, ::8], 99.5))))
 
 
 def reader_picture(balanced_bgr: Pixels) -> Pixels:
@@ -61,8 +66,8 @@ def mirrored_shifts(shifts: Floats, axis: int) -> Floats:
 
 
 def as_batch(pictures_bgr: Pixels) -> Floats:
-    """Pictures (n, height, width, 3) as a network's input (n, 3, height, width), about zero."""
+    """Pictures (n, height, width, channels) as a network's input (n, channels, height, width), about zero."""
     batch = np.ascontiguousarray(pictures_bgr.transpose(0, 3, 1, 2)).astype(np.float32)
-    batch -= 160
-    batch *= 1 / 64
+    batch -= INPUT_MIDDLE
+    batch *= 1 / INPUT_SPREAD
     return batch

@@ -44,6 +44,9 @@ class Photo:
     size_wh: tuple[int, int]
     recolour: Recolour | None = None
 
+    def in_srgb(self) -> Pixels:
+        return self.recolour(self.pixels_bgr) if self.recolour else self.pixels_bgr
+
 
 def read_file(path: Path) -> bytes:
     """The file's bytes, once its header shows a picture within the limits."""

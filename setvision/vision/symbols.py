@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Pixels, shrink
+from setvision.vision.arrays import Pixels, shrink, strongest_channel
 
 FACE = (slice(17, 175), slice(14, 114))
 """The part of a crop that is paper and ink, clear of the card's edges."""
@@ -19,6 +19,10 @@ _THRESHOLD_FACTORS = (0.8, 0.5, 1.15, 0.32, 1.45)  # Of Otsu's threshold, in the
 _SYMBOL_WIDTH = (0.48 * _WIDTH, 0.97 * _WIDTH)
 _SYMBOL_HEIGHT = (0.1 * _HEIGHT, 0.32 * _HEIGHT)
 _PITCH = 0.275 * _HEIGHT
+_REACH = (0.3 * _WIDTH, 0.43 * _HEIGHT)  # From the card's centre to a symbol's.
+_LEAST_EXTENT = 0.3
+_THREE_JOINED = 0.58 * _HEIGHT
+_JOINED_COSTS_PX = 400  # As so much stray ink.
 _TIDY_ENOUGH = 0.8
 
 
@@ -37,8 +41,7 @@ class Symbols:
 
 def trace_symbols(balanced_bgr: Pixels) -> Symbols:
     even = _evenly_lit(balanced_bgr[FACE])
-    blue, green, red = cv2.split(even)
-    ink = cv2.bitwise_not(cv2.min(cv2.min(blue, green), red))
+    ink = strongest_channel(cv2.bitwise_not(even))
     smooth = cv2.GaussianBlur(ink, (3, 3), 0)
     otsu = cv2.threshold(smooth[4:-4:2, 8:-8:2], 0, 255, cv2.THRESH_OTSU)[0]
     best = Symbols(even, ink, [], 0)
@@ -67,19 +70,19 @@ def _contours(mask: Pixels) -> tuple[list[Pixels], float]:
         if len(contour) < 4:
             continue
         left, top, width, height = cv2.boundingRect(contour)
-        if abs(left + width / 2 - _WIDTH / 2) > 0.3 * _WIDTH or abs(top + height / 2 - _HEIGHT / 2) > 0.43 * _HEIGHT:
+        if abs(left + width / 2 - _WIDTH / 2) > _REACH[0] or abs(top + height / 2 - _HEIGHT / 2) > _REACH[1]:
             continue
         if (left == 0 or left + width == _WIDTH) and (top == 0 or top + height == _HEIGHT):
             continue  # The table, showing in a corner of the crop.
         sized = _SYMBOL_WIDTH[0] <= width <= _SYMBOL_WIDTH[1] and height >= _SYMBOL_HEIGHT[0]
-        if not sized or cv2.contourArea(contour) < 0.3 * width * height:
+        if not sized or cv2.contourArea(contour) < _LEAST_EXTENT * width * height:
             stray += width * height * (left > 0 and left + width < _WIDTH)
             continue
         for part in [contour] if height <= _SYMBOL_HEIGHT[1] else _split(contour, top, height):
             _, part_top, _, part_height = cv2.boundingRect(part)
             symbols.append(part)
             middles.append(part_top + part_height / 2)
-        stray += 400 * (height > _SYMBOL_HEIGHT[1])
+        stray += _JOINED_COSTS_PX * (height > _SYMBOL_HEIGHT[1])
     if not 1 <= len(symbols) <= 3:
         return [], 0
     areas = [cv2.contourArea(symbol) + 1 for symbol in symbols]
@@ -91,7 +94,7 @@ def _contours(mask: Pixels) -> tuple[list[Pixels], float]:
 
 def _split(contour: Pixels, top: int, height: int) -> list[Pixels]:
     """Cut symbols that blur has joined into equal bands."""
-    count = 2 if height < 0.58 * _HEIGHT else 3
+    count = 2 if height < _THREE_JOINED else 3
     mask = np.zeros((_HEIGHT, _WIDTH), np.uint8)
     cv2.drawContours(mask, [contour], 0, 255, cv2.FILLED)
     for cut in range(1, count):

@@ -150,7 +150,7 @@ class GameRoutes:
             "overrule": lambda: actions.overrule(
                 host.game.referee, field(fields, "call", int), Outcome(fields["outcome"]), fields.get("player")
             ),
-            "correct": lambda: host.watcher.correct(field(fields, "id", int), card_from_json(fields["card"])),
+            "correct": lambda: host.correct(field(fields, "id", int), card_from_json(fields["card"])),
         }
         choices[fields["action"]]()
 

@@ -78,12 +78,11 @@ class PhotoRoutes:
         if len(self._watchers) > _MOST_VIEWERS:
             del self._watchers[next(iter(self._watchers))]
         state = watcher.watch(time.monotonic(), frame_bgr)
-        current = state.cards and not (state.blind or state.changing)
-        sets = sets_among(state.cards) if current else ()
+        sets = sets_among(state.cards) if state.is_current else ()
         return {
             **view_payload(watcher, frame_bgr),
             "sets": hints.revealed_ids(sets, hint),
-            "summary": hints.summary(state.cards, sets, hint) if current else "",
+            "summary": hints.summary(state.cards, sets, hint) if state.is_current else "",
         }
 
 
@@ -115,7 +114,7 @@ def _read(content: bytes) -> tuple[Result, Photo]:
 def _photo_payload(content: bytes) -> dict[str, Any]:
     """The picture goes back too, since a browser may not be able to show a HEIC or a TIFF."""
     result, photo = _read(content)
-    pixels = photo.recolour(photo.pixels_bgr) if photo.recolour else photo.pixels_bgr
+    pixels = photo.in_srgb()
     in_pixels = scaled(result.cards, pixels.shape[1] / result.width, pixels.shape[0] / result.height)
     table = payloads.table_payload(result.cards, (result.width, result.height))
     return {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,7 +11,7 @@ from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 from setvision.errors import SetvisionError
-from setvision.game.cards import card_json
+from setvision.game.cards import Card, card_json
 from setvision.live.game import Game, Keeping
 from setvision.live.watcher import Watcher
 from setvision.referee import actions
@@ -20,7 +21,7 @@ from setvision.tracking.events import Event
 from setvision.tracking.state import TableState
 from setvision.vision.arrays import Pixels
 
-_NO_FRAMES_SECONDS = 3
+_FRAME_GAP_SECONDS, _NO_FRAMES_SECONDS = 0.3, 3
 
 T = TypeVar("T")
 
@@ -37,6 +38,7 @@ class TableHost:
         self._filmed_at = 0.0
         self._keys: dict[str, str] = {}
         self._thread = ThreadPoolExecutor(1)
+        self._watching = threading.Lock()  # Frames and corrections reach the watcher from two threads.
 
     @property
     def now(self) -> float:
@@ -66,12 +68,17 @@ class TableHost:
         if self._game is None:
             self.submit(lambda: self.game).result()
         watcher = self.watcher
-        state = watcher.watch(self.now, frame_bgr)
+        with self._watching:
+            state = watcher.watch(self.now, frame_bgr)
         self.submit(lambda: self._observe(state, frame_bgr) if watcher is self.watcher else None).result()
+
+    def correct(self, card_id: int, card: Card) -> None:
+        with self._watching:
+            self.watcher.correct(card_id, card)
 
     def tick(self) -> None:
         """Let buzzes run out, and the game pause, when no frames come."""
-        if self._game and self.now - self._filmed_at > 0.3:
+        if self._game and self.now - self._filmed_at > _FRAME_GAP_SECONDS:
             state = self._game.referee.state
             self._game.observe(
                 replace(state, settled=False, blind=state.blind or self.now - self._filmed_at > _NO_FRAMES_SECONDS),

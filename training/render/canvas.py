@@ -7,7 +7,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels
+from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, warped
 
 NOT_A_CARD = 255
 _CORNER_RADIUS = 0.05  # of a card's length
@@ -60,7 +60,7 @@ class Canvas:
     def visible_share(self, owner: int, corners: Floats, card_points: Floats) -> float:
         """How many of `card_points` (n, 2), given on the unit square, show in the picture."""
         warp = cv2.getPerspectiveTransform(UNIT_SQUARE, corners.astype(np.float32))
-        x, y = cv2.perspectiveTransform(card_points[None], warp)[0].round().astype(int).T
+        x, y = warped(card_points, warp).round().astype(int).T
         height, width = self.picture.shape[:2]
         framed = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         return float((self.owner[y[framed], x[framed]] == owner).sum() / len(card_points))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 
-import cv2
 import numpy as np
 
 from setvision.vision.arrays import UNIT_SQUARE, Floats
@@ -53,12 +52,6 @@ def camera_view(
     centre = np.array([[1, 0, size_wh[0] / 2], [0, 1, size_wh[1] / 2], [0, 0, 1]])
     view: Floats = centre @ turn_camera @ lean @ turn_table
     return view
-
-
-def project(points_mm: Floats, view: Floats) -> Floats:
-    """Table points (n, 2) in the picture."""
-    pixels: Floats = cv2.perspectiveTransform(np.asarray(points_mm, np.float32)[None], view)[0]
-    return pixels
 
 
 def nearness(points_mm: Floats, view: Floats) -> float:

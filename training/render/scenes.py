@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import Card, full_deck
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, warped
 from training.render import layouts
 from training.render.canvas import Canvas
 from training.render.chance import Rng, log_uniform
@@ -65,7 +65,7 @@ def random_scene(rng: Rng, size_wh: tuple[int, int], card_px: float, max_blur: f
     laid: list[tuple[Card, Floats]] = []
     props = []
     for place in _random_places(rng, reach):
-        corners = layouts.project(place, view)
+        corners = warped(place, view)
         if layouts.nearness(place, view) < _MIN_DEPTH or (corners.max(0) < 0).any() or (corners.min(0) > size_wh).any():
             continue
         long_px = int(np.clip(np.linalg.norm(corners[3] - corners[0]) * 1.25, 24, 640))

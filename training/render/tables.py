@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import Card, Shape
-from setvision.vision.arrays import Floats, Pixels
+from setvision.vision.arrays import Floats, Pixels, warped
 from training.render import layouts
 from training.render.canvas import Canvas
 from training.render.chance import smooth_noise
@@ -46,7 +46,7 @@ def render_table(
         places = layouts.grid(rng, len(cards), math.ceil(len(cards) / rows), gap=14, untidiness=0.6)
     view = fitted_view(np.concatenate(places), size_wh, tilt_degrees, fill)
     canvas = Canvas(wood_surface(rng, size_wh) if surface_bgr is None else surface_bgr.copy())
-    corners = [layouts.project(place, view) for place in places]
+    corners = [warped(place, view) for place in places]
     for card, outline in zip(cards, corners, strict=True):
         long_px = int(
             1.25 * max(np.linalg.norm(outline[3] - outline[0]), 1.5 * np.linalg.norm(outline[1] - outline[0]))
@@ -64,7 +64,7 @@ def fitted_view(points_mm: Floats, size_wh: tuple[int, int], tilt_degrees: float
     """
     distance = max(300, 3 * float(np.abs(points_mm[:, 1]).max()))
     view = layouts.camera_view((0, 0), 100, tilt_degrees, distance)
-    seen = layouts.project(points_mm, view)
+    seen = warped(points_mm, view)
     low, high = seen.min(axis=0), seen.max(axis=0)
     scale = fill * float((size_wh / (high - low)).min())
     x, y = np.array(size_wh) / 2 - scale * (low + high) / 2
