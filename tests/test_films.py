@@ -7,12 +7,17 @@ import sys
 from collections import Counter
 
 import cv2
+import numpy as np
 import pytest
 
 from setvision.files import SAMPLE_FILM, SAMPLE_PHOTO, shipped
+from setvision.game.cards import full_deck
+from setvision.live.watcher import Watcher
 from setvision.referee.ledger import cards_in
+from setvision.tracking.events import TableReporter
 from tests.support.film import write_film
 from tests.support.stories import PLAYERS, rough_story, table_story
+from training.render.tables import render_table
 
 PROGRAM = [sys.executable, "-m", "setvision"]
 GAME_OPTIONS = ["--no-window", "--json", "--beginner", "--players", ",".join(PLAYERS)]
@@ -39,6 +44,15 @@ def test_settled_tables_are_the_scripts(cli, tmp_path, story, seed, steps):
     }
     assert len(ids) == len({card for card, _ in ids})
     assert all("sets" in event for event in events)
+
+
+def test_a_cut_to_another_table():
+    deck, watcher, reporter = full_deck(), Watcher(), TableReporter()
+    felt = np.full((540, 960, 3), (50, 90, 40), np.uint8)
+    first = render_table(deck[:12], (960, 540), fill=0.6).picture_bgr
+    second = render_table(deck[30:39], (960, 540), tilt_degrees=40, surface_bgr=felt).picture_bgr
+    events = [reporter.report(watcher.watch(tick / 10, first if tick < 10 else second)) for tick in range(21)]
+    assert [set(cards_in(event["cards"])) for event in events if event] == [set(deck[:12]), set(deck[30:39])]
 
 
 def test_a_whole_game_from_video_to_score(cli, short_game, data_folder):

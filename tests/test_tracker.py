@@ -135,6 +135,14 @@ def test_a_card_that_turns_up_where_nothing_moved_counts_only_where_one_is_missi
     assert DECK[60] in table.ids
 
 
+def test_a_card_is_gone_when_its_neighbours_close_over_its_place(table):
+    table.is_bare, table.untouched_for = lambda card_id, quad: False, 1
+    table.seen[1], table.seen[7] = (replace(table.seen[i], corners=quad_at(x, 1)) for i, x in ((1, 0.58), (7, 1.42)))
+    del table.seen[4]
+    table.look()
+    assert set(table.ids) == set(DECK[:12]) - {DECK[4]}
+
+
 def test_evidence_adds_up_and_does_not_flicker(table):
     right = known_card(0, DECK[30], quad_at(4, 0))
     wrong = known_card(0, DECK[31], quad_at(4, 0))

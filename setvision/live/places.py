@@ -43,10 +43,14 @@ class PicturedPlaces:
         self._motion, self._backdrop = motion, backdrop
         self._earlier: dict[int, tuple[_Snapshot, Floats]] = {}  # Each card's best picture, and its corners there.
         self._covered: dict[int, Point] = {}
+        self._of_another_scene: set[int] = set()
 
-    def update(self, motion: Motion, backdrop: Backdrop) -> None:
+    def update(self, motion: Motion, backdrop: Backdrop, new_scene: bool) -> None:
+        """A `new_scene` is another table, or this one from elsewhere. A card that is not found in it is gone."""
         self._motion, self._backdrop = motion, backdrop
         self._now = _Snapshot(motion.unsteadied, motion.to_unsteadied)
+        if new_scene:
+            self._of_another_scene, self._earlier, self._table = set(self._earlier), {}, self._now
 
     def remember(self, state: TableState) -> None:
         """Keep a picture of each card in view, a calm one where there is one, and of the table with no hands."""
@@ -57,6 +61,7 @@ class PicturedPlaces:
                 kept = self._now, warped(seen.corners, self._now.from_frame)
             earlier[seen.id] = kept
         self._earlier = earlier
+        self._of_another_scene &= state.hidden
         self._covered = {card_id: point for card_id, point in self._covered.items() if card_id in state.hidden}
         if (state.settled and not state.hidden) or self._motion.still_for(()) > _HELD_AT_MOST_SECONDS:
             self._table = self._now
@@ -75,6 +80,8 @@ class PicturedPlaces:
         return self._outlook(self._table, quad).held > (_PERHAPS_HELD if still_for < _PAUSE_SECONDS else _SURELY_HELD)
 
     def is_bare(self, card_id: int, quad: Quad) -> bool:
+        if card_id in self._of_another_scene:
+            return True
         if not self._motion.shows(quad):
             return False
         bare = self._outlook(self._earlier[card_id][0] if card_id in self._earlier else self._table, quad).bare

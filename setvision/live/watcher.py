@@ -25,7 +25,9 @@ _TICK_SECONDS = 0.09  # Frames closer together than this are shown and not analy
 _ALERT_SECONDS = 1.0  # Every tick is read for this long after the last motion.
 _HIDDEN_LOOK_SECONDS, _IDLE_LOOK_SECONDS = 0.25, 1.0
 _MOST_DRIFT = 0.04
-_NEW_SCENE_SECONDS = 1.0
+_NEW_SCENE_SECONDS = 0.3
+_HARDLY_ANY = 0.1  # Of the known cards.
+_ANOTHER_LAYOUT = 4  # More new cards than one deal brings.
 
 
 @dataclass
@@ -115,19 +117,33 @@ class Watcher:
         if (warp := layout_shift(self.tracker.cards, sightings)) is not None:
             self._shift(eyes, warp)
             self._take_new_view(time, frame_bgr, eyes, old_view_to_frame=warp @ eyes.motion.to_frame)
-        homes = self.tracker.homes
-        self._blind = _shows_none(homes, sightings) and eyes.backdrop.is_lost(
-            list(map(eyes.motion.in_steady_view, homes))
-        )
-        if not self._blind:
-            eyes.backdrop.update()
-            eyes.places.update(eyes.motion, eyes.backdrop)
-            self.tracker.look(time, sightings, eyes.places)
-        elif sum(seen.certain for seen in sightings) >= 3 and eyes.motion.still_for(()) > _NEW_SCENE_SECONDS:
+        self._blind = self._has_lost_the_table(sightings, eyes)
+        if self._blind:
+            if sum(seen.certain for seen in sightings) < 3 or eyes.motion.still_for(()) < _NEW_SCENE_SECONDS:
+                return
             self._take_new_view(time, frame_bgr, eyes, old_view_to_frame=None)
+            self.tracker.forget_area()
+        eyes.backdrop.update()
+        eyes.places.update(eyes.motion, eyes.backdrop, new_scene=self._blind)
+        self._blind = False
+        self.tracker.look(time, sightings, eyes.places)
+
+    def _has_lost_the_table(self, sightings: Sequence[SeenCard], eyes: _Eyes) -> bool:
+        known = self.tracker.cards
+        if not _shows_none(known, sightings):
+            return False
+        in_area = {seen.card for seen in sightings if seen.certain and self.tracker.area.contains(seen.corners)}
+        is_another = len(in_area - {seen.card for seen in known}) >= _ANOTHER_LAYOUT
+        return is_another or eyes.backdrop.is_lost(list(map(eyes.motion.in_steady_view, self.tracker.homes)))
 
 
-def _shows_none(homes: Sequence[Quad], sightings: Sequence[SeenCard]) -> bool:
-    """Whether there are cards on the table, and none is in plain view in its place."""
-    centres = [centre(seen.corners) for seen in sightings if not is_covered(seen)]
-    return bool(homes) and all(off_centre(home, point) > SAME_PLACE for home in homes for point in centres)
+def _shows_none(known: Sequence[SeenCard], sightings: Sequence[SeenCard]) -> bool:
+    """Whether there are cards on the table, and hardly any is in plain view in its place."""
+    places = {seen.card: seen.corners for seen in known}
+    in_place = sum(
+        seen.card in places
+        and not is_covered(seen)
+        and off_centre(places[seen.card], centre(seen.corners)) < SAME_PLACE
+        for seen in sightings
+    )
+    return in_place < len(known) * _HARDLY_ANY

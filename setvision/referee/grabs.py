@@ -76,7 +76,7 @@ def _set_stands(
     others = [each for each in run if each not in three]
     calm = not hidden or quiet >= _PAUSE_SECONDS
     if _two_arms(three):
-        return not others and not hidden and quiet >= _PAUSE_SECONDS
+        return not others and not hidden and quiet >= _APART_SECONDS
     if _separate(three, others):
         return calm or (_one_arm(three) and hidden < _SWEEPING_HIDES)
     if len(others) == 3 and _is_set(others):

@@ -9,7 +9,7 @@ from setvision.table import Doubt, SeenCard, reading_of
 from setvision.tracking.area import gap
 from setvision.tracking.belief import Belief
 from setvision.tracking.state import Places
-from setvision.tracking.track import Track, is_still
+from setvision.tracking.track import Track, is_covered, is_still
 
 _CREDIBLE = 0.25  # The least confidence.
 _JUST_LAID_SECONDS = 1.2
@@ -32,7 +32,7 @@ class Newcomers:
         was_in_hand, self.in_hand = self.in_hand, []
         for track in self.tracks:
             track.missed_looks += 1
-        for sighting in (each for each in strangers if _is_credible(each) and is_still(each.corners, places)):
+        for sighting in (each for each in strangers if _is_credible(each, known) and is_still(each.corners, places)):
             quad = sighting.corners
             same = next((track for track in self.tracks if track.lies_at(quad) and track.could_be(sighting)), None)
             if not (same and has_arrived(same, known)) and places.is_held(quad):
@@ -76,5 +76,9 @@ def _looks_to_cover(old: Track, new: Track) -> int:
     return _LOOKS_TO_REPLACE if in_its_place else _LOOKS_TO_CONVINCE
 
 
-def _is_credible(sighting: SeenCard) -> bool:
+def _is_credible(sighting: SeenCard, known: Sequence[Track]) -> bool:
+    if is_covered(sighting) and any(
+        not old.in_view and gap(old.home, sighting.corners) < _OVERLAPPING for old in known
+    ):
+        return False  # It is what shows of that card.
     return sighting.confidence > _CREDIBLE and reading_of(sighting).doubt is not Doubt.MAYBE_NO_CARD

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from setvision.game.cards import Card
-from setvision.geometry import Box, Quad, reading_order
+from setvision.geometry import Box, Quad, centre, off_centre, reading_order, scaled_about_centre
 from setvision.table import SeenCard, known_card, pick
 from setvision.tracking.area import FULL_LAYOUT, PlayArea, main_group
 from setvision.tracking.belief import Belief
@@ -19,6 +19,7 @@ _SETTLING_SECONDS = 0.5 - 1e-6
 _LOOKS_TO_AWAIT_THE_LAYOUT = 8
 _LOOKS_TO_LEAVE = 2
 _CREDIBLE_BEYOND_AREA = 0.5  # The least confidence of a card that extends it.
+_OVERLAID, _OVERLAID_SECONDS = 0.4, 0.35
 _TAKEN_TOGETHER_SECONDS = 5
 _ORIGINS_KEPT = 40
 
@@ -69,6 +70,10 @@ class Tracker:
         for track in (*self._tracks, *self._newcomers.tracks):
             track.home, track.corners = moved(track.home), moved(track.corners)
 
+    def forget_area(self) -> None:
+        """The camera shows another scene. An area that the user chose stays."""
+        self.area = PlayArea(self.area.chosen)
+
     def choose_area(self, box: Box | None) -> None:
         """Use this box as the play area, or with None find it from the layout again."""
         self.area = PlayArea(box)
@@ -102,12 +107,22 @@ class Tracker:
 
     def _miss(self, time: float, track: Track, places: Places) -> None:
         track.in_view, track.corners = False, track.home
-        bare = is_still(track.home, places) and places.is_bare(track.id, track.home)
+        bare = is_still(track.home, places) and (
+            places.is_bare(track.id, track.home) or self._is_overlaid(track, places)
+        )
         track.bare_looks = track.bare_looks + 1 if bare else 0
         if track.bare_looks >= _LOOKS_TO_LEAVE:
             self._remove(time, track)
         elif not track.bare_looks:
             self._note_arm(track, places)
+
+    def _is_overlaid(self, track: Track, places: Places) -> bool:
+        """Whether other cards, in plain view, have come to rest on much of its place."""
+        if places.still_for(track.home) < _OVERLAID_SECONDS:
+            return False
+        points = [centre(track.home), *scaled_about_centre(track.home, 0.3), *scaled_about_centre(track.home, 0.7)]
+        others = [other.home for other in self._tracks if other.in_view]
+        return sum(any(off_centre(other, point) < 1 for other in others) for point in points) > _OVERLAID * len(points)
 
     def _note_arm(self, track: Track, places: Places) -> None:
         if origin := places.reached_from(track.corners):
