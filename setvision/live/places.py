@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
@@ -19,8 +20,9 @@ _PAUSE_SECONDS = 0.45  # A card that is being carried may pause for this long.
 _HELD_AT_MOST_SECONDS = 4  # A card that stays put this long beside a hand is lying there.
 _INSIDE, _SURROUNDINGS = 0.87, 2.2  # Sizes, against the card's own.
 _MOVED, _NEIGHBOUR = 0.7, 3  # From a card's centre, with its edge at 1.
+_LOOKS_POOLED = 40
 # The lookout's chances.
-_COVERED, _BARE_IN_CALM, _BARE, _BARE_BESIDE_AN_ARM = 0.03, 0.4, 0.9, 0.99
+_COVERED, _BARE_IN_A_TAKE, _BARE, _BARE_BESIDE_AN_ARM = 0.03, 0.25, 0.94, 0.99
 _PERHAPS_HELD, _SURELY_HELD = 0.2, 0.9
 
 
@@ -35,6 +37,19 @@ class _Snapshot:
         return place_picture(self.picture, warped(quad, self.from_frame))
 
 
+@dataclass(frozen=True)
+class _Unseen:
+    """The place of a card that does not show, and the lookout's chances that it is bare."""
+
+    middle: Point
+    still_for: float
+    chances: tuple[float, ...]
+
+    @property
+    def bare(self) -> float:
+        return fmean(self.chances)
+
+
 class PicturedPlaces:
     """Call `update` before the tracker looks, and `remember` afterwards."""
 
@@ -42,7 +57,7 @@ class PicturedPlaces:
         self._table = self._now = _Snapshot(motion.unsteadied, motion.to_unsteadied)
         self._motion, self._backdrop = motion, backdrop
         self._earlier: dict[int, tuple[_Snapshot, Floats]] = {}  # Each card's best picture, and its corners there.
-        self._covered: dict[int, Point] = {}
+        self._unseen: dict[int, _Unseen] = {}
         self._of_another_scene: set[int] = set()
 
     def update(self, motion: Motion, backdrop: Backdrop, new_scene: bool) -> None:
@@ -62,7 +77,7 @@ class PicturedPlaces:
             earlier[seen.id] = kept
         self._earlier = earlier
         self._of_another_scene &= state.hidden
-        self._covered = {card_id: point for card_id, point in self._covered.items() if card_id in state.hidden}
+        self._unseen = {card_id: place for card_id, place in self._unseen.items() if card_id in state.hidden}
         if (state.settled and not state.hidden) or self._motion.still_for(()) > _HELD_AT_MOST_SECONDS:
             self._table = self._now
 
@@ -84,15 +99,23 @@ class PicturedPlaces:
             return True
         if not self._motion.shows(quad):
             return False
-        bare = self._outlook(self._earlier[card_id][0] if card_id in self._earlier else self._table, quad).bare
-        self._covered.pop(card_id, None)
-        beside_an_arm = any(off_centre(quad, point) < _NEIGHBOUR for point in self._covered.values())
-        if bare < _COVERED:
-            self._covered[card_id] = centre(quad)
-        return bare > (_BARE_BESIDE_AN_ARM if beside_an_arm else _BARE_IN_CALM if self._is_calm(quad) else _BARE)
+        bare = self._chance_of_bare(card_id, quad)
+        covered = [each for other, each in self._unseen.items() if other != card_id and each.bare < _COVERED]
+        if any(off_centre(quad, each.middle) < _NEIGHBOUR for each in covered):
+            return bare > _BARE_BESIDE_AN_ARM
+        # Cards leave by threes, so the rest of a take needs less proof. A dark hand can pass for a shadow on the table.
+        return bare > (_BARE_IN_A_TAKE if len(self._earlier) % 3 and self._is_calm(quad) else _BARE)
 
     def reached_from(self, quad: Quad) -> Point | None:
         return self._backdrop.arm_entry(self._motion.in_steady_view(scaled_about_centre(quad, _INSIDE)))
+
+    def _chance_of_bare(self, card_id: int, quad: Quad) -> float:
+        """Over all looks since the place last moved, so that a long rest gives noise no more chances."""
+        now = self._outlook(self._earlier[card_id][0] if card_id in self._earlier else self._table, quad).bare
+        last, still_for = self._unseen.get(card_id), self.still_for(quad)
+        chances = last.chances[-_LOOKS_POOLED:] if last and still_for > last.still_for else ()
+        self._unseen[card_id] = _Unseen(centre(quad), still_for, (*chances, now))
+        return self._unseen[card_id].bare
 
     def _improves_on(self, kept: tuple[_Snapshot, Floats], quad: Quad) -> bool:
         has_moved = not same_outline(kept[1].tolist(), warped(quad, kept[0].from_frame).tolist(), _MOVED)
