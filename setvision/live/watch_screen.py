@@ -23,6 +23,7 @@ from setvision.table import SeenCard, Trio, sets_among
 from setvision.tracking.events import Event, TableReporter
 from setvision.tracking.state import TableState
 from setvision.vision.arrays import Pixels
+from setvision.wording import set_name
 
 _NOTHING = -1
 _LEVELS = (_NOTHING, *range(hints.MAX_HINT + 1), None)
@@ -148,5 +149,5 @@ class WatchScreen:
 
 
 def _describe(cards: tuple[SeenCard, ...], sets: tuple[Trio, ...], hint: int | None) -> str:
-    shown = ", ".join(" ".join(str(seen.id) for seen in trio) for trio in sets) if hint is None else ""
-    return f"{hints.summary(cards, sets, hint)} {shown}".strip()
+    listed = (f"{set_name(index)}: {' '.join(str(seen.id) for seen in trio)}." for index, trio in enumerate(sets))
+    return " ".join([hints.summary(cards, sets, hint), *(listed if hint is None else ())])
