@@ -15,7 +15,8 @@ from setvision.game.cards import full_deck
 from setvision.live.watcher import Watcher
 from setvision.referee.ledger import cards_in
 from setvision.tracking.events import TableReporter
-from tests.support.film import write_film
+from tests.support.film import Camera, write_film
+from tests.support.script import Script
 from tests.support.stories import PLAYERS, rough_story, table_story
 from training.render.tables import render_table
 
@@ -53,6 +54,19 @@ def test_a_cut_to_another_table():
     second = render_table(deck[30:39], (960, 540), tilt_degrees=40, surface_bgr=felt).picture_bgr
     events = [reporter.report(watcher.watch(tick / 10, first if tick < 10 else second)) for tick in range(21)]
     assert [set(cards_in(event["cards"])) for event in events if event] == [set(deck[:12]), set(deck[30:39])]
+
+
+def test_someone_who_leans_over_the_whole_table_hides_it_and_takes_nothing():
+    script, watcher = Script(1, tilt=0, shake=0, surface=np.full((540, 960, 3), (50, 90, 40), np.uint8)), Watcher()
+    deck = full_deck(script.angular)
+    script.lay_out(deck[:12])
+    for pile in range(4):
+        script.lay_pile(deck[40 + pile], pile)
+    clear = Camera(script).frame(0)
+    leaning = cv2.rectangle(clear.copy(), (150, 0), (820, 540), (70, 50, 130), cv2.FILLED)
+    for tick in range(40):
+        state = watcher.watch(tick / 10, clear if tick < 10 else leaning)
+    assert {seen.card for seen in state.cards} == set(deck[:12])
 
 
 def test_a_whole_game_from_video_to_score(cli, short_game, data_folder):

@@ -119,7 +119,10 @@ class Watcher:
             self._take_new_view(time, frame_bgr, eyes, old_view_to_frame=warp @ eyes.motion.to_frame)
         self._blind = self._has_lost_the_table(sightings, eyes)
         if self._blind:
-            if sum(seen.certain for seen in sightings) < 3 or eyes.motion.still_for(()) < _NEW_SCENE_SECONDS:
+            # Someone who leans over the table hides it, and leaves the piles round it where they were.
+            familiar = _in_their_places((*self.tracker.cards, *self.tracker.cards_beyond), sightings)
+            strange = sum(seen.certain and seen not in familiar for seen in sightings)
+            if strange < 3 or eyes.motion.still_for(()) < _NEW_SCENE_SECONDS:
                 return
             self._take_new_view(time, frame_bgr, eyes, old_view_to_frame=None)
             self.tracker.forget_area()
@@ -130,20 +133,15 @@ class Watcher:
 
     def _has_lost_the_table(self, sightings: Sequence[SeenCard], eyes: _Eyes) -> bool:
         known = self.tracker.cards
-        if not _shows_none(known, sightings):
+        if len(_in_their_places(known, sightings)) >= len(known) * _HARDLY_ANY:
             return False
         in_area = {seen.card for seen in sightings if seen.certain and self.tracker.area.contains(seen.corners)}
         is_another = len(in_area - {seen.card for seen in known}) >= _ANOTHER_LAYOUT
         return is_another or eyes.backdrop.is_lost(list(map(eyes.motion.in_steady_view, self.tracker.homes)))
 
 
-def _shows_none(known: Sequence[SeenCard], sightings: Sequence[SeenCard]) -> bool:
-    """Whether there are cards on the table, and hardly any is in plain view in its place."""
+def _in_their_places(known: Sequence[SeenCard], sightings: Sequence[SeenCard]) -> list[SeenCard]:
+    """The sightings that show a known card plainly, where it lay."""
     places = {seen.card: seen.corners for seen in known}
-    in_place = sum(
-        seen.card in places
-        and not is_covered(seen)
-        and off_centre(places[seen.card], centre(seen.corners)) < SAME_PLACE
-        for seen in sightings
-    )
-    return in_place < len(known) * _HARDLY_ANY
+    plain = (seen for seen in sightings if seen.card in places and not is_covered(seen))
+    return [seen for seen in plain if off_centre(places[seen.card], centre(seen.corners)) < SAME_PLACE]

@@ -44,6 +44,11 @@ class Tracker:
     def cards(self) -> tuple[SeenCard, ...]:
         return tuple(track.seen for track in self._tracks)
 
+    @property
+    def cards_beyond(self) -> tuple[SeenCard, ...]:
+        """Cards at rest in view that are not on the table, such as the tops of piles."""
+        return tuple(track.seen for track in self._newcomers.tracks)
+
     def state(self, time: float, still_seconds: float, blind: bool = False) -> TableState:
         """The table, given how long nothing has moved over the play area."""
         hidden = frozenset(track.id for track in self._tracks if not track.in_view)

@@ -3,7 +3,7 @@
 import { INKS, symbols } from "./cards.js";
 import { redraw, svg } from "./dom.js";
 
-const SET_COLOURS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00"];
+const SET_COLOURS = ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#0072b2"];
 const MOST_SETS = 26;
 export const REVEALS = ["How many", "One card", "Two cards", "A set", "All"];
 
