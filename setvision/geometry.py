@@ -35,6 +35,13 @@ def narrower_way(quad: Quad) -> float:
     return area / max(width, length, 1)
 
 
+def size_among(quad: Quad, others: Sequence[Quad]) -> float:
+    """Its area over that of whichever of the three nearest cards is most like it. 1 where there are too few."""
+    nearest = sorted(others, key=lambda other: math.dist(centre(other), centre(quad)))[:3]
+    ratios = [max(_sides(quad)[2], 1) / max(_sides(other)[2], 1) for other in nearest]
+    return min(ratios, key=lambda ratio: abs(math.log(ratio))) if len(ratios) == 3 else 1
+
+
 def flatness(quad: Quad) -> float:
     """About the cosine of the camera's tilt from overhead: the ratio of the view's two singular values."""
     width, length, area = _sides(quad)

@@ -11,11 +11,13 @@ from typing import Any
 from setvision.errors import CardError
 from setvision.game.cards import Card, Colour, Filling, Shape, card_from_code, card_json, edition_of
 from setvision.game.solver import find_sets
-from setvision.geometry import Quad
+from setvision.geometry import Quad, size_among
 from setvision.wording import listed
 
 PLAUSIBLE = 0.015
 """A feature's value with at least this probability cannot be ruled out."""
+
+_LEAST_SIZE, _MOST_SIZE = 0.4, 1.6  # In area, against the cards nearby.
 
 
 class Doubt(Enum):
@@ -135,6 +137,14 @@ def plausible_cards(seen: SeenCard, angular: Shape | None = None) -> list[Card]:
     angular = angular or edition_of([seen.card])
     others = (card_from_code(code, angular) for code in product(*reading_of(seen).options) if code != seen.card.code)
     return [seen.card, *others]
+
+
+def is_out_of_scale(seen: SeenCard, others: Sequence[SeenCard], may_be_lifted: bool) -> bool:
+    """Whether a doubtful card is so unlike its neighbours in size that it is a print on the cloth."""
+    if seen.certain:
+        return False
+    size = size_among(seen.corners, [other.corners for other in others if other.certain])
+    return size < _LEAST_SIZE or (size > _MOST_SIZE and not may_be_lifted)
 
 
 def sets_among(cards: Sequence[SeenCard]) -> tuple[Trio, ...]:

@@ -6,6 +6,7 @@ import pytest
 
 from setvision.game.cards import full_deck
 from setvision.game.notation import parse_card
+from setvision.geometry import scaled_about_centre
 from setvision.table import known_card
 from setvision.tracking.events import TableReporter
 from setvision.tracking.tracker import Tracker
@@ -141,6 +142,12 @@ def test_a_card_is_gone_when_its_neighbours_close_over_its_place(table):
     del table.seen[4]
     table.look()
     assert set(table.ids) == set(DECK[:12]) - {DECK[4]}
+
+
+@pytest.mark.parametrize(("size", "cards"), [(0.55, 12), (1, 13), (1.4, 12)])
+def test_a_doubtful_card_of_the_wrong_size_is_a_print_on_the_cloth(size, cards):
+    print_or_card = doubted(known_card(0, DECK[60], scaled_about_centre(quad_at(4, 1), size)), "shape", 1, chance=0.9)
+    assert len(Table([print_or_card]).ids) == cards
 
 
 def test_evidence_adds_up_and_does_not_flicker(table):

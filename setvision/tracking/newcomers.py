@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from setvision.geometry import Quad, centre, off_centre, same_outline
-from setvision.table import Doubt, SeenCard, reading_of
+from setvision.table import Doubt, SeenCard, is_out_of_scale, reading_of
 from setvision.tracking.area import gap
 from setvision.tracking.belief import Belief
 from setvision.tracking.state import Places
@@ -32,6 +32,8 @@ class Newcomers:
         was_in_hand, self.in_hand = self.in_hand, []
         for track in self.tracks:
             track.missed_looks += 1
+        in_view = [*strangers, *(track.seen for track in known)] if strangers else []
+        strangers = [each for each in strangers if not is_out_of_scale(each, in_view, may_be_lifted=False)]
         for sighting in (each for each in strangers if _is_credible(each, known) and is_still(each.corners, places)):
             quad = sighting.corners
             same = next((track for track in self.tracks if track.lies_at(quad) and track.could_be(sighting)), None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from setvision.geometry import Box, card_length, centre, in_box, narrower_way, reading_order
-from setvision.table import SeenCard
+from setvision.table import SeenCard, is_out_of_scale
 from setvision.vision import conditions
 from setvision.vision.arrays import Floats, Pixels, Recolour
 from setvision.vision.candidates import Candidate, FrameReader, distinct_cards
@@ -41,6 +41,7 @@ def see(frame_bgr: Pixels, reader: str = "both", area: Box | None = None, recolo
     cards = apply_deck_rules(
         [combine(each, in_colour, inks) for each, inks in zip(found, ink_likeness(found), strict=True)]
     )
+    cards = [seen for seen in cards if not is_out_of_scale(seen, cards, may_be_lifted=True)]
     order = reading_order([seen.corners for seen in cards])
     warnings = conditions.picture_warnings(views) if in_colour else ["This picture has no colour. Use a colour photo."]
     return Sight(tuple(replace(cards[index], id=number) for number, index in enumerate(order, 1)), tuple(warnings))
