@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager
 
@@ -51,6 +52,8 @@ def window(display, folder, *arguments):
     with subprocess.Popen(
         command, env=display, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
+        watchdog = threading.Timer(90, process.kill)  # A lost click would leave a test waiting for ever.
+        watchdog.start()
         try:
             table = json.loads(process.stdout.readline())
             handle = xdotool("search", "--onlyvisible", "--name", "^setvision$").split()[0]
@@ -62,6 +65,7 @@ def window(display, folder, *arguments):
                 int(xdotool("getwindowgeometry", "--shell", handle).split("WIDTH=")[1].split()[0]),
             )
         finally:
+            watchdog.cancel()
             process.kill()
 
 

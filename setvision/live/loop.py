@@ -81,9 +81,10 @@ class Loop:
             start, end = ((round(x), round(y)) for x, y in window.dragging)
             picture = cv2.rectangle(picture.copy(), start, end, WHITE, 2)
         window.show(picture)
-        if key := window.key(self._wait_after(frame)):
+        key = window.key(self._wait_after(frame))
+        window.deliver_gestures(self._screen.click, self._screen.drag)  # First, since a key acts on the card clicked.
+        if key:
             self._screen.key(key)
-        window.deliver_gestures(self._screen.click, self._screen.drag)
         self._screen.quitting |= window.was_closed
 
     def _wait_after(self, frame: Frame | None) -> float:
