@@ -16,7 +16,7 @@ import numpy as np
 
 import setvision
 from setvision.geometry import centre, off_centre
-from setvision.vision.arrays import Pixels
+from setvision.pictures.arrays import Pixels
 from training.render.optics import through_jpeg
 
 _NOT_IN_FULL_VIEW = {"cut-off", "overlap", "no-cards"}

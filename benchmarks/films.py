@@ -13,12 +13,12 @@ import cv2
 
 from benchmarks.photo_stories import photo_story
 from setvision.game.cards import Card
-from setvision.live.game import Game, Keeping
-from setvision.live.watcher import Watcher
+from setvision.play.game import Game, Keeping
 from setvision.referee.ledger import cards_in
 from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
 from setvision.tracking.events import TableReporter
+from setvision.watching.watcher import Watcher
 from tests.support.film import Camera
 from tests.support.script import Script
 from tests.support.stories import PLAYERS, game_story, rough_story, table_story

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from setvision.live.frames import Frame
-from setvision.live.table_view import TableView
-from setvision.live.video_file import VideoFile
-from setvision.live.watch_screen import WatchScreen
-from setvision.live.watcher import Watcher
+from setvision.video.frames import Frame
+from setvision.video.video_file import VideoFile
+from setvision.watching.watcher import Watcher
+from setvision.window.table_view import TableView
+from setvision.window.watch_screen import WatchScreen
 from tests.support.film import write_film
 from tests.support.stories import table_story
 

@@ -11,10 +11,10 @@ import numpy as np
 import setvision
 from setvision.game.cards import Card, edition_of
 from setvision.geometry import card_length
-from setvision.live.changes import footprint
-from setvision.table import SeenCard
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, shrink
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, shrink
+from setvision.table.seen import SeenCard
 from setvision.vision.straighten import paper_colour
+from setvision.watching.changes import footprint
 from tests.support.script import Script
 from tests.support.stories import MISCHIEF, ROUGH_MISCHIEF, disguise_arms, meddle
 from training.render.faces import CARD_MM

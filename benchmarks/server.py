@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from setvision.game.cards import full_deck
-from setvision.live.replays import as_jpeg
+from setvision.pictures.encoding import as_jpeg
 from tests.support.film import Camera
 from tests.support.serving import Served, serving
 from tests.support.stories import table_story

@@ -16,7 +16,7 @@ import numpy as np
 
 import setvision
 from setvision.game.cards import full_deck
-from setvision.vision.arrays import Pixels
+from setvision.pictures.arrays import Pixels
 from setvision.vision.finder import find_outlines
 from setvision.vision.learned import read_learned
 from setvision.vision.measured import read_measured

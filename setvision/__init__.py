@@ -7,13 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from setvision.api import Result, find
-    from setvision.claims import judge
+    from setvision.api.photo import Result, find
     from setvision.errors import CardError, PhotoError, SetvisionError
     from setvision.game.cards import Card, Colour, Filling, Shape
     from setvision.game.notation import parse_card
     from setvision.game.verdict import Verdict
-    from setvision.table import SeenCard
+    from setvision.table.claims import judge
+    from setvision.table.seen import SeenCard
 
 __version__ = "1.0.0"
 __all__ = [
@@ -33,7 +33,7 @@ __all__ = [
 ]
 
 # Searched in this order, so that only `find` and `Result` pay for importing OpenCV.
-_HOMES = ("errors", "game.cards", "game.notation", "game.verdict", "table", "claims", "api")
+_HOMES = ("errors", "game.cards", "game.notation", "game.verdict", "table.seen", "table.claims", "api.photo")
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,6 @@
 from setvision import judge
-from setvision.claims import judge_no_set, judge_seen
-from setvision.hints import summary
+from setvision.table.claims import judge_no_set, judge_seen
+from setvision.table.hints import summary
 from tests.conftest import NO_SET_CODES, cards_of
 from tests.support.seen import doubted, laid_out
 

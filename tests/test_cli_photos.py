@@ -183,8 +183,8 @@ def test_shell_completion():
 
 
 def test_doctor_gives_remedies(cli, monkeypatch):
-    monkeypatch.setattr("setvision.live.display.display_works", lambda: False)
-    monkeypatch.setattr("setvision.live.cameras.list_cameras", dict)
+    monkeypatch.setattr("setvision.window.display.display_works", lambda: False)
+    monkeypatch.setattr("setvision.video.cameras.list_cameras", dict)
     found = {line["check"]: line for line in cli("doctor", "--json").json}
     assert (found["weights"]["ok"], found["display"]["ok"], found["cameras"]["ok"]) == (True, False, False)
     assert "--no-window" in found["display"]["message"]

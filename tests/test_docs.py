@@ -9,7 +9,7 @@ import cv2
 import pytest
 
 from setvision.files import SAMPLE_PHOTO, shipped
-from setvision.live.video_file import VideoFile
+from setvision.video.video_file import VideoFile
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

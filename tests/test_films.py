@@ -12,9 +12,9 @@ import pytest
 
 from setvision.files import SAMPLE_FILM, SAMPLE_PHOTO, shipped
 from setvision.game.cards import full_deck
-from setvision.live.watcher import Watcher
 from setvision.referee.ledger import cards_in
 from setvision.tracking.events import TableReporter
+from setvision.watching.watcher import Watcher
 from tests.support.film import Camera, write_film
 from tests.support.script import Script
 from tests.support.stories import PLAYERS, rough_story, table_story
@@ -126,7 +126,7 @@ def test_bad_sources_and_options(cli, short_game, tmp_path, monkeypatch):
     film = shipped(SAMPLE_FILM)
     (tmp_path / "noise.mp4").write_bytes(b"\0\0\0\x18ftypisom" + bytes(500))
     (tmp_path / "short.avi").write_bytes(short_game[0].read_bytes()[:600_000])
-    monkeypatch.setattr("setvision.live.display.display_works", lambda: False)
+    monkeypatch.setattr("setvision.window.display.display_works", lambda: False)
     assert cli("watch", tmp_path / "absent.mp4").refused("no such file")
     assert cli("watch", tmp_path / "noise.mp4").refused("damaged")
     assert cli("watch", tmp_path / "short.avi", "--no-window").refused("cut short")

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "setvision"
-PURE = ["errors", "wording", "geometry", "game", "table", "claims", "hints", "advice", "tracking", "referee"]
-LAYERS = [*PURE, "files", "vision", "overlay", "record", "live", "api", "web", "cli"]
+PURE = ["errors", "wording", "geometry", "game", "table", "tracking", "referee"]
+LAYERS = [*PURE, "files", "pictures", "vision", "video", "watching", "overlay", "record", "play", "api"]
+LAYERS += ["window", "web", "cli"]
 MODULES = [path for path in PACKAGE.rglob("*.py") if not (path.parent == PACKAGE and path.name.startswith("__"))]
 
 

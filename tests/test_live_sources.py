@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from setvision.errors import SourceError
-from setvision.live import cameras
-from setvision.live.sources import open_source, without_secrets
+from setvision.video import cameras
+from setvision.video.sources import open_source, without_secrets
 from tests.support.serving import wait_until
 
 

@@ -12,7 +12,7 @@ from PIL import Image, ImageCms, ImageOps
 
 import setvision
 from setvision import PhotoError
-from setvision.vision.photo import decode
+from setvision.pictures.photo import decode
 
 
 def saved(image, kind, **options):

@@ -8,7 +8,7 @@ import skimage.data
 import setvision
 from setvision.game.cards import Shape, full_deck
 from setvision.geometry import centre, off_centre
-from setvision.vision.arrays import warped
+from setvision.pictures.arrays import warped
 from tests.conftest import MOST_SETS_CODES, cards_of
 from tests.support.hiding import covered_by_degrees
 from training.render import layouts

@@ -9,7 +9,7 @@ import pytest
 
 from setvision import SetvisionError
 from setvision.cli.game_options import read_rules
-from setvision.live.game import Game, Keeping
+from setvision.play.game import Game, Keeping
 from setvision.record import report
 from setvision.record.log import read_record
 from setvision.record.report import missed_sets

@@ -6,8 +6,9 @@ from setvision import SetvisionError
 from setvision.game.cards import full_deck
 from setvision.referee import actions
 from setvision.referee.announcing import about_event, banner, open_calls
+from setvision.referee.crediting import seat_at
 from setvision.referee.ledger import Ledger, Outcome, cards_in
-from setvision.referee.seats import seat_at, spaced_seats
+from setvision.referee.seats import spaced_seats
 from tests.conftest import NO_SET_CODES, cards_of
 from tests.support.seen import doubted
 from tests.support.simulator import PLAYERS, SimulatedGame, Table

@@ -7,7 +7,7 @@ import pytest
 from setvision.game.cards import full_deck
 from setvision.game.notation import parse_card
 from setvision.geometry import scaled_about_centre
-from setvision.table import known_card
+from setvision.table.seen import known_card
 from setvision.tracking.events import TableReporter
 from setvision.tracking.tracker import Tracker
 from tests.support.seen import doubted, laid_out, quad_at

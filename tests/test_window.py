@@ -14,17 +14,17 @@ import pytest
 
 from setvision.files import SAMPLE_FILM, shipped
 from setvision.geometry import centre
-from setvision.live.frames import Frame
-from setvision.live.game import Game, Keeping
-from setvision.live.referee_screen import RefereeScreen
-from setvision.live.sounds import Sounds
-from setvision.live.sources import open_source
-from setvision.live.table_view import TableView
-from setvision.live.watch_screen import WatchScreen
-from setvision.live.watcher import Watcher
 from setvision.overlay.scoreboard import drawable
+from setvision.play.game import Game, Keeping
 from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
+from setvision.video.frames import Frame
+from setvision.video.sources import open_source
+from setvision.watching.watcher import Watcher
+from setvision.window.referee_screen import RefereeScreen
+from setvision.window.sounds import Sounds
+from setvision.window.table_view import TableView
+from setvision.window.watch_screen import WatchScreen
 from tests.support.serving import wait_until
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels
 from setvision.vision import network_io as io
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels
 from training.render.canvas import NOT_A_CARD
 from training.render.chance import Rng, log_uniform
 from training.render.scenes import Scene, random_scene

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import card_from_code
-from setvision.vision import lookout_io as io
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
+from setvision.watching import lookout_io as io
 from training.render.arms import Arm, arm_masks, random_arm
 from training.render.canvas import NOT_A_CARD, Canvas
 from training.render.chance import Bgr, Rng, log_uniform, rotation, smooth_noise

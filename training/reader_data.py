@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import Shape
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, warped
 from setvision.vision import network_io as io
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, warped
 from setvision.vision.straighten import balance, paper_colour, straighten
 from training.render import layouts
 from training.render.chance import Rng, log_uniform

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from setvision.vision import lookout_io as io
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from setvision.vision.network_io import INPUT_MIDDLE, INPUT_SPREAD
+from setvision.watching import lookout_io as io
 from training import lookout_data
 from training.fitting import fit
 from training.networks import Lookout

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from setvision.claims import judge, judge_no_set, judge_seen
 from setvision.cli import options, output
 from setvision.errors import CardError, SetvisionError
 from setvision.game.verdict import Verdict
-from setvision.table import SeenCard, pick
+from setvision.table.claims import judge, judge_no_set, judge_seen
+from setvision.table.seen import SeenCard, pick
 from setvision.wording import counted
 
 _EXIT_CODES = {

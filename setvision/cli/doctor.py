@@ -23,7 +23,7 @@ def doctor(as_json: options.Json = False) -> int:
 def _weights() -> tuple[bool, str]:
     import cv2
 
-    from setvision.api import find
+    from setvision.api.photo import find
     from setvision.vision.network import check_networks
 
     try:
@@ -37,7 +37,7 @@ def _weights() -> tuple[bool, str]:
 
 
 def _display() -> tuple[bool, str]:
-    from setvision.live.display import display_works
+    from setvision.window.display import display_works
 
     if display_works():
         return True, "A window can open."
@@ -45,7 +45,7 @@ def _display() -> tuple[bool, str]:
 
 
 def _cameras() -> tuple[bool, str]:
-    from setvision.live.cameras import NO_CAMERA, list_cameras
+    from setvision.video.cameras import NO_CAMERA, list_cameras
 
     cameras = list_cameras()
     return bool(cameras), " ".join(f"Camera {number}: {mode}." for number, mode in cameras.items()) or NO_CAMERA

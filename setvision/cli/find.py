@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from setvision import hints
 from setvision.cli import options, output
 from setvision.errors import SetvisionError
 from setvision.files import SAMPLE_PHOTO, shipped
 from setvision.game.cards import FEATURES
-from setvision.table import reading_of
+from setvision.table import hints
+from setvision.table.seen import reading_of
 from setvision.wording import set_name
 
 if TYPE_CHECKING:
-    from setvision.api import Result
+    from setvision.api.photo import Result
 
 
 def find(

@@ -10,10 +10,10 @@ from contextlib import ExitStack, closing, contextmanager
 
 from setvision.cli import output
 from setvision.files import SAMPLE_FILM, shipped
-from setvision.live.display import Window
-from setvision.live.frames import Source
-from setvision.live.live_source import LiveSource
-from setvision.live.sources import open_source
+from setvision.video.frames import Source
+from setvision.video.live_source import LiveSource
+from setvision.video.sources import open_source
+from setvision.window.display import Window
 
 # A closed terminal sends SIGHUP, or on Windows SIGBREAK.
 _STOPPING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]

@@ -13,7 +13,7 @@ from setvision.errors import CardError, SetvisionError
 from setvision.game.cards import Card
 from setvision.game.notation import parse_card
 from setvision.geometry import area_box
-from setvision.hints import MAX_HINT
+from setvision.table.hints import MAX_HINT
 
 Correction = tuple[int | None, Card | None]
 _ANY_PICTURE = (10**9, 10**9)

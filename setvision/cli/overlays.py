@@ -18,7 +18,7 @@ from setvision.wording import listed
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from setvision.api import Result
+    from setvision.api.photo import Result
 
 _FORMATS = {
     ".png": "PNG",
@@ -68,7 +68,7 @@ class Overlays:
                 write_whole(path, _encoded(picture, path))
                 output.tell(f"Wrote {path}")
             if self._show:
-                from setvision.live.display import show_picture
+                from setvision.window.display import show_picture
 
                 show_picture(np.asarray(picture)[..., ::-1].copy())
         except SetvisionError as error:

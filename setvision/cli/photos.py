@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING
 
 from setvision.cli.options import Correction
 from setvision.errors import CardError, PhotoError, SetvisionError
-from setvision.vision.file_kinds import pictures_in
-from setvision.vision.photo import Photo, decode, read_file, read_stream
+from setvision.pictures.file_kinds import pictures_in
+from setvision.pictures.photo import Photo, decode, read_file, read_stream
 from setvision.wording import listed
 
 if TYPE_CHECKING:
-    from setvision.api import Result
+    from setvision.api.photo import Result
 
 STANDARD_INPUT = "-"
 _REFUSAL_SECONDS = 0.02
@@ -86,9 +86,9 @@ def _load(source: str) -> tuple[bytes, Photo]:
 
 def _result(source: str, loading: Future[tuple[bytes, Photo]] | None, reading: ReadingOptions) -> Result:
     if loading and not wait([loading], _REFUSAL_SECONDS).done:
-        import_module("setvision.api")  # Slow, so it overlaps the decoding, but a refusal does not wait for it.
+        import_module("setvision.api.photo")  # Slow, so it overlaps the decoding, but a refusal does not wait for it.
     content, photo = loading.result() if loading else _load(source)
-    from setvision.api import analyse
+    from setvision.api.photo import analyse
 
     result = analyse(source, photo, content, reading.reader, reading.area)
     for card_id, card in reading.corrections:

@@ -13,7 +13,7 @@ from setvision.tracking.events import Event
 from setvision.wording import clock, counted
 
 if TYPE_CHECKING:
-    from setvision.live.game import Game
+    from setvision.play.game import Game
     from setvision.referee.announcing import Announcement
 
 
@@ -45,14 +45,14 @@ def referee(
 ) -> None:
     """Follow a whole game: rule on each grab and keep the score."""
     from setvision.cli.live_run import opened
-    from setvision.live.game import Game, Keeping
-    from setvision.live.loop import Loop
-    from setvision.live.referee_screen import RefereeScreen
-    from setvision.live.sounds import Sounds
-    from setvision.live.table_view import TableView
-    from setvision.live.watcher import Watcher
+    from setvision.play.game import Game, Keeping
     from setvision.record.log import find_record
     from setvision.referee.results import first_setup
+    from setvision.watching.watcher import Watcher
+    from setvision.window.loop import Loop
+    from setvision.window.referee_screen import RefereeScreen
+    from setvision.window.sounds import Sounds
+    from setvision.window.table_view import TableView
 
     flags = {
         "penalty": penalty,

@@ -31,13 +31,13 @@ def serve(
     """Serve the page that does everything by touch."""
     import webbrowser
 
-    from setvision.live.display import has_desktop
-    from setvision.live.game import Game, Keeping
+    from setvision.play.game import Game, Keeping
     from setvision.record.log import find_record
     from setvision.referee.results import first_setup
     from setvision.web import pairing as pairings
     from setvision.web.server import Server
     from setvision.web.table_host import TableHost
+    from setvision.window.display import has_desktop
 
     setup = first_setup(game_options.parse_players(players), game_options.read_rules(rules_file))
     keeping = Keeping(game_options.record_folder(record, no_record, resume), "the web page", output.tell)

@@ -25,11 +25,11 @@ def watch(
 ) -> None:
     """Show the sets live, over a camera's picture or a video."""
     from setvision.cli.live_run import opened
-    from setvision.live.loop import Loop
-    from setvision.live.table_view import TableView
-    from setvision.live.video_writer import VideoWriter
-    from setvision.live.watch_screen import WatchScreen
-    from setvision.live.watcher import Watcher
+    from setvision.video.video_writer import VideoWriter
+    from setvision.watching.watcher import Watcher
+    from setvision.window.loop import Loop
+    from setvision.window.table_view import TableView
+    from setvision.window.watch_screen import WatchScreen
 
     def report(table: Event, sentence: str) -> None:
         if as_json:
@@ -50,7 +50,7 @@ def watch(
 
 
 def _list_cameras(as_json: bool) -> None:
-    from setvision.live.cameras import NO_CAMERA, list_cameras
+    from setvision.video.cameras import NO_CAMERA, list_cameras
 
     cameras = list_cameras()
     for number, mode in cameras.items():

@@ -41,3 +41,17 @@ def find_sets(cards: Sequence[Card]) -> list[tuple[int, int, int]]:
         for k in positions.get(completion(first, second), ())
         if k > j
     ]
+
+
+def find_ultrasets(cards: Sequence[Card]) -> list[tuple[int, int, int, int]]:
+    """The positions of every two pairs that one card would complete, pair by pair and in order."""
+    pairs = defaultdict(list)
+    for (i, first), (j, second) in combinations(enumerate(card.code for card in cards), 2):
+        if first != second:
+            pairs[completion(first, second)].append((i, j))
+    return sorted(
+        (i, j, k, m)
+        for linked in pairs.values()
+        for (i, j), (k, m) in combinations(linked, 2)
+        if cards[i] != cards[k] and cards[i] != cards[m]
+    )

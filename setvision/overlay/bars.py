@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from setvision.overlay.text import BLACK, WHITE, Bgr, label, paste, wrapped
-from setvision.vision.arrays import Pixels
+from setvision.pictures.arrays import Pixels
 
 
 @lru_cache(maxsize=32)

@@ -9,8 +9,8 @@ import numpy as np
 
 from setvision.game.cards import FEATURES
 from setvision.overlay.text import AMBER, BLACK, GREY, WHITE, label, paste
-from setvision.table import SeenCard, reading_of
-from setvision.vision.arrays import Pixels
+from setvision.pictures.arrays import Pixels
+from setvision.table.seen import SeenCard, reading_of
 from setvision.vision.straighten import CROP_WH, straighten
 
 _PANEL_WH = (900, CROP_WH[1] + 16)

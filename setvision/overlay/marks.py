@@ -11,8 +11,8 @@ import numpy as np
 from setvision.overlay.placing import Room, symbol_zone
 from setvision.overlay.tags import reading_tag, set_colour, set_letter
 from setvision.overlay.text import AMBER, BLACK, WHITE, Bgr, label
-from setvision.table import SeenCard
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels
+from setvision.table.seen import SeenCard
 
 _MOST_SETS = 26
 _TAG_HEIGHT = 0.17  # Of the square root of a card's area.

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from setvision.table import SeenCard
-from setvision.vision.arrays import UNIT_SQUARE, Floats, warped
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, warped
+from setvision.table.seen import SeenCard
 
 _SYMBOL_REACH_ACROSS = 0.37  # From the card's centre, as shares of its width and length.
 _SYMBOL_REACH_ALONG = {1: 0.14, 2: 0.29, 3: 0.43}

@@ -9,8 +9,8 @@ import numpy as np
 from setvision.geometry import Point
 from setvision.overlay.bars import bar
 from setvision.overlay.text import AMBER, BLACK, WHITE, Bgr, can_draw, label, paste
+from setvision.pictures.arrays import Pixels
 from setvision.referee.announcing import Announcement
-from setvision.vision.arrays import Pixels
 
 _TONES: dict[str, tuple[Bgr, Bgr]] = {
     "set": (WHITE, (150, 90, 0)),

@@ -9,7 +9,7 @@ import numpy as np
 
 from setvision.game.cards import Card, Colour, Filling, Shape
 from setvision.overlay.text import AMBER, BLACK, WHITE, Bgr, label
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from setvision.wording import set_name
 
 # The Okabe-Ito palette, which colour-blind players can tell apart.

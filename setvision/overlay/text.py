@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from setvision.vision.arrays import Pixels
+from setvision.pictures.arrays import Pixels
 
 Bgr = tuple[int, int, int]
 WHITE: Bgr = (255, 255, 255)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from setvision.claims import judge_no_set
 from setvision.errors import SetvisionError
 from setvision.geometry import Point
 from setvision.referee.ledger import Call, Outcome
@@ -13,6 +12,7 @@ from setvision.referee.referee import Referee
 from setvision.referee.results import final_result, setup_event
 from setvision.referee.rules import checked_players
 from setvision.referee.seats import on_border, spaced_seats
+from setvision.table.claims import judge_no_set
 
 
 def buzz(referee: Referee, player: str) -> bool:

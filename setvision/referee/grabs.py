@@ -9,7 +9,7 @@ from itertools import combinations
 
 from setvision.game.solver import is_set
 from setvision.geometry import Point
-from setvision.table import SeenCard
+from setvision.table.seen import SeenCard
 from setvision.tracking.state import SAME_ARM
 
 STRAY_SECONDS = 6

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
-from setvision.claims import judge_no_set, judge_seen
 from setvision.game.cards import FULL_TABLE, Card, card_json
 from setvision.game.solver import broken_features
+from setvision.game.variants import STANDARD
 from setvision.game.verdict import Verdict
 from setvision.referee.buzzers import Buzzers
-from setvision.referee.grabs import STRAY_SECONDS, Grab, Left, next_grab, recent
 from setvision.referee.ledger import Ledger
 from setvision.referee.results import final_result, setup_event
-from setvision.referee.seats import seat_at
-from setvision.table import SeenCard, known_card, sets_among
+from setvision.referee.takes import Taken, Takes
+from setvision.table.claims import judge_no_set, judge_seen
+from setvision.table.seen import SeenCard, known_card, sets_among
 from setvision.tracking.events import Event, TableReporter, event
-from setvision.tracking.state import Departure, TableState
+from setvision.tracking.state import TableState
 from setvision.wording import counted
 
 _SWEPT_CARDS = 7
@@ -40,14 +40,14 @@ class Referee:
         self.hint: list[int] = []
         # A resumed game's cards have no ids, so they all seem to leave and those still there come straight back.
         self._table = {card_id: known_card(card_id, card) for card_id, card in zip(count(-1, -1), ledger.in_play)}
-        self._left: list[Left] = []
+        self._takes = Takes()
         self._dealt: list[SeenCard] = []
         self._returned: list[Card] = []
         self._arrived_at: dict[Card, float] = {}
         self._events: list[Event] = []
         self._reporter = TableReporter()
         self._begun = False
-        self._swept = 0
+        self._swept = self._ruling_on = 0
         self._changed_at = ledger.time
         self._said: set[str] = set()
 
@@ -60,7 +60,7 @@ class Referee:
     def deal_is_complete(self) -> bool:
         return (
             self._is_full(len(self._table))
-            and not recent(self._left, self.state.time)
+            and not self._takes.under_way(self.state.time)
             and not self.ledger.wanted_back()
         )
 
@@ -93,7 +93,7 @@ class Referee:
             self._report_arrivals()
         if table := self._reporter.report(state):
             self.record(
-                {**table, "missing": [card_json(each.seen.card) for each in self._left], "deck": self.deck_left}
+                {**table, "missing": [card_json(seen.card) for seen in self._takes.missing], "deck": self.deck_left}
             )
         if state.settled and not self.paused:
             self._consider_table()
@@ -111,9 +111,7 @@ class Referee:
             self._changed_at, self._said, self.no_set, self.hint = now, set(), False, []
         arrived = [seen for card_id, seen in present.items() if card_id not in self._table]
         for card_id in self._table.keys() - present.keys():
-            departure = self.state.departures.get(card_id, Departure(now, None))
-            self._left.append(Left(self._table[card_id], departure.time, departure.origin))
-        self._left.sort(key=lambda each: (each.time, each.seen.id))
+            self._takes.note_gone(self._table[card_id], self.state)
         first_table = not self._begun and not self._table and not self.ledger.calls
         self._table, self._begun = present, True
         if first_table and len(present) > FULL_TABLE and not self.ledger.joined:
@@ -127,19 +125,19 @@ class Referee:
             self._note_arrival(seen)
 
     def _note_arrival(self, seen: SeenCard) -> None:
-        if lifted := next((each for each in self._left if each.seen.card == seen.card), None):
-            self._left.remove(lifted)
-        elif self.ledger.holder_of(seen.card):
+        if self._takes.forget(seen.card):
+            return
+        if self.ledger.holder_of(seen.card):
             self._returned.append(seen.card)
         else:
             self._dealt.append(seen)
             self._arrived_at[seen.card] = self.state.time
 
     def _is_swept(self) -> bool:
-        if len(recent(self._left, self.state.time)) >= _SWEPT_CARDS and len(self._table) - len(self.state.hidden) <= 3:
-            self._swept = max(self._swept, len(self._left) + len(self._table))
+        if self._takes.under_way(self.state.time) >= _SWEPT_CARDS and len(self._table) - len(self.state.hidden) <= 3:
+            self._swept = max(self._swept, len(self._takes.missing) + len(self._table))
         if self._swept and self.state.settled and len(self._table) >= min(self._swept, FULL_TABLE):
-            self._swept, self._left = 0, []  # What did not come back is in the deck again.
+            self._swept, self._takes = 0, Takes()  # What did not come back is in the deck again.
         return bool(self._swept)
 
     def _pause(self, reason: str | None) -> None:
@@ -148,24 +146,20 @@ class Referee:
             self.emit("paused" if reason else "resumed", reason=reason or "The game goes on.")
 
     def _rule_on_grabs(self) -> None:
-        while grab := next_grab(self._left, self.state.time, len(self.state.hidden)):
+        while grab := self._takes.next_take(self.state, self.ledger.seats, STANDARD):
+            self._ruling_on = len(grab.cards)
             self._report_arrivals(at_once=True)
             self._rule(grab)
-            run = [] if grab.clear else recent(self._left, grab.cards[-1].time)
-            self._left = [
-                replace(each, muddled=True) if each in run else each for each in self._left if each not in grab.cards
-            ]
+            self._ruling_on = 0
 
-    def _rule(self, grab: Grab) -> None:
-        cards = tuple(each.seen.card for each in grab.cards)
+    def _rule(self, grab: Taken) -> None:
+        cards = tuple(seen.card for seen in grab.cards)
         if not grab.clear or len(set(cards)) < 3:
             verdict = Verdict("unsure", cards, (), "Several cards left at once, and I cannot tell which went together.")
         else:
-            verdict = judge_seen([each.seen for each in grab.cards], otherwise="look at the cards")
-        started, ended = grab.cards[0].time, grab.cards[-1].time
-        seats = [seat for each in grab.cards if (seat := seat_at(each.origin, self.ledger.seats))]
-        agreed = grab.clear and len(seats) > len(set(seats)) == 1  # One card alone may have had another arm over it.
-        player = self.buzzers.take(started) or (seats[0] if agreed else None)
+            verdict = judge_seen(grab.cards, otherwise="look at the cards")
+        started, ended = grab.started, grab.ended
+        player = self.buzzers.take(started) or grab.player
         if len(self.ledger.players) == 1:
             player = self.ledger.players[0]
         early = self.ledger.rules.wait_for_deal and grab.clear and self._was_early(ended)
@@ -178,12 +172,12 @@ class Referee:
             player=player,
             call=len(self.ledger.calls) + 1,
             since_deal=None if dealt_at is None else round(max(0, started - dealt_at), 2),
-            corners=[[[round(x), round(y)] for x, y in each.seen.corners] for each in grab.cards],
+            corners=[[[round(x), round(y)] for x, y in seen.corners] for seen in grab.cards],
         )
 
     def _was_early(self, when: float) -> bool:
         late = sum(self._arrived_at.get(seen.card, when) > when for seen in self._table.values())
-        lay_there = len(self._table) + len(self._left) - late
+        lay_there = len(self._table) + len(self._takes.missing) + self._ruling_on - late
         deck_may_be_empty = (
             self.ledger.joined and self.ledger.calls and when - self.ledger.calls[-1].time > _NO_MORE_DEALS_SECONDS
         )
@@ -217,11 +211,11 @@ class Referee:
     def _consider_table(self) -> None:
         """What a settled table calls for: a question, "no set", a hint or the end."""
         waited, cards = self.state.time - self._changed_at, self.state.cards
-        if self._left and len(self._left) < 3 and 0 < self.state.time - self._left[-1].time - STRAY_SECONDS < 1:
+        if 0 < len(self._takes.missing) < 3 and not self._takes.under_way(self.state.time):
             self._say_once(
-                f"{counted(len(self._left), 'card')} left the table with no take. Put back what was not won."
+                f"{counted(len(self._takes.missing), 'card')} left the table with no take. Put back what was not won."
             )
-        if recent(self._left, self.state.time) or self._dealt or self._returned or self.ledger.wanted_back():
+        if self._takes.under_way(self.state.time) or self._dealt or self._returned or self.ledger.wanted_back():
             return
         rules = self.ledger.rules
         if self._is_full(len(cards)) and "no-set" not in self._said and _proves_no_set(cards):
@@ -257,15 +251,15 @@ class Referee:
             self.emit("notice", reason=reason)
 
     def _expire_buzz(self) -> None:
-        taking = bool(self.state.hidden or recent(self._left, self.state.time))
+        taking = bool(self.state.hidden or self._takes.under_way(self.state.time))
         if self.paused:
             self.buzzers.release()
         elif player := self.buzzers.expired(self.state.time, taking):
             self.emit("wrong-call", player=player, call=len(self.ledger.calls) + 1, reason="The five seconds ran out.")
 
     def _most_in_deck(self) -> int:
-        taken = sum(len(call.out) for call in self.ledger.calls) - len(self._returned)
-        return max(0, self.ledger.rules.deck_size - taken - len(self._table) - len(self._left))
+        taken = sum(len(call.out) for call in self.ledger.calls) - len(self._returned) + self._ruling_on
+        return max(0, self.ledger.rules.deck_size - taken - len(self._table) - len(self._takes.missing))
 
     def _is_full(self, cards: int) -> bool:
         return (cards >= FULL_TABLE and cards % 3 == 0) or self._most_in_deck() == 0

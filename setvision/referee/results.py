@@ -8,7 +8,7 @@ from setvision.game.solver import broken_features
 from setvision.referee.ledger import Ledger, Outcome
 from setvision.referee.rules import HouseRules
 from setvision.referee.seats import spaced_seats
-from setvision.table import SeenCard
+from setvision.table.seen import SeenCard
 from setvision.tracking.events import Event, event
 from setvision.wording import counted, listed
 

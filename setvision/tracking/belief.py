@@ -7,7 +7,7 @@ from collections import deque
 from dataclasses import replace
 
 from setvision.game.cards import Shape, card_from_code
-from setvision.table import PLAUSIBLE, Doubt, Reading, SeenCard, reading_of, with_reading
+from setvision.table.seen import PLAUSIBLE, Doubt, Reading, SeenCard, reading_of, with_reading
 
 _REMEMBERED = 12
 _STEADY = 5  # This many frames that all agree can make a card certain, though none did alone.

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from setvision.game.cards import Card
-from setvision.table import seen_json
+from setvision.table.seen import seen_json
 from setvision.tracking.state import TableState
 
 Event = dict[str, Any]

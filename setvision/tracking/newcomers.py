@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from setvision.geometry import Quad, centre, off_centre, same_outline
-from setvision.table import Doubt, SeenCard, is_out_of_scale, reading_of
+from setvision.table.seen import Doubt, SeenCard, is_out_of_scale, reading_of
 from setvision.tracking.area import gap
 from setvision.tracking.belief import Belief
 from setvision.tracking.state import Places

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from setvision.geometry import Point, Quad
-from setvision.table import SeenCard
+from setvision.table.seen import SeenCard
 
 SAME_ARM = 0.3
 """Two points where an arm enters the picture are of one arm within this share of its size."""
@@ -51,6 +51,12 @@ class TableState:
     """By id, for cards that are gone."""
     changing: bool = False
     """A card is on its way in or out, so `cards` may be about to change."""
+    face_down: tuple[Quad, ...] = ()
+    """Card backs that lie among the cards. They are never in `cards`."""
+    area: tuple[Point, ...] = ()
+    """The play area's outline."""
+    size_wh: tuple[int, int] = (1, 1)
+    """Of the frame whose pixels every outline is in."""
 
     @property
     def is_current(self) -> bool:

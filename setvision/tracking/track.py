@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from setvision.game.cards import Card
 from setvision.geometry import SAME_PLACE, Point, Quad, centre, off_centre, same_outline
-from setvision.table import Doubt, SeenCard, plausible_cards, reading_of
+from setvision.table.seen import Doubt, SeenCard, plausible_cards, reading_of
 from setvision.tracking.belief import Belief
 from setvision.tracking.state import Places
 

@@ -8,7 +8,7 @@ from itertools import count
 
 from setvision.game.cards import Card
 from setvision.geometry import Box, Quad, centre, off_centre, reading_order, scaled_about_centre
-from setvision.table import SeenCard, known_card, pick
+from setvision.table.seen import SeenCard, known_card, pick
 from setvision.tracking.area import FULL_LAYOUT, PlayArea, main_group
 from setvision.tracking.belief import Belief
 from setvision.tracking.newcomers import Newcomers, beneath, has_arrived

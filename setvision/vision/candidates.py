@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from setvision.geometry import SAME_PLACE, card_length, centre, half_axes, off_centre
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, Recolour, warped
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, Recolour, warped
 from setvision.vision.conditions import SURELY_A_CARD, View
 from setvision.vision.learned import BATCH, LearnedReading, read_learned, read_learned_closely
 from setvision.vision.measured import MeasuredReading, read_measured

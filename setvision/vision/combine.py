@@ -10,7 +10,7 @@ from operator import mul
 
 from setvision.game.cards import Colour, Filling, Shape, card_from_code
 from setvision.geometry import narrower_way
-from setvision.table import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard, closest_call
+from setvision.table.seen import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard, closest_call
 from setvision.vision import conditions
 from setvision.vision.candidates import Candidate
 from setvision.vision.learned import LearnedReading

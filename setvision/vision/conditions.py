@@ -13,8 +13,8 @@ import numpy as np
 
 from setvision.game.cards import Shape
 from setvision.geometry import Quad, flatness, half_axes, narrower_way
-from setvision.table import Doubt
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
+from setvision.table.seen import Doubt
 from setvision.vision.learned import LearnedReading
 from setvision.vision.symbols import FACE
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from setvision.game.cards import Card, Shape, card_from_code, edition_of
-from setvision.table import PLAUSIBLE, Doubt, SeenCard, closest_call, plausible_cards, reading_of, with_reading
+from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, closest_call, plausible_cards, reading_of, with_reading
 from setvision.vision.combine import BARRED_CONFIDENCE, Combined
 
 _NEAR_TIE = 0.25  # The second reading's chance, over the first's.

@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
+from setvision.pictures.arrays import Floats, Pixels, logistic, shrink
 from setvision.vision import network_io as io
-from setvision.vision.arrays import Floats, Pixels, logistic, shrink
 from setvision.vision.network import run_network
 
 USUAL_SIDE = 328

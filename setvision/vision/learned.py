@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from setvision.pictures.arrays import Floats, Pixels, logistic
 from setvision.vision import network_io as io
-from setvision.vision.arrays import Floats, Pixels, logistic
 from setvision.vision.network import run_network
 
 _TEMPERATURE = 1.25  # Trained on rendered cards, the network is a little too sure of real ones.

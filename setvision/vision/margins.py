@@ -12,7 +12,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels, strongest_channel
+from setvision.pictures.arrays import Floats, Pixels, strongest_channel
 from setvision.vision.straighten import CROP_WH, MARGIN
 
 _WIDTH, _HEIGHT = CROP_WH

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from skimage.feature import graycomatrix
 
-from setvision.vision.arrays import Pixels, as_mask, minus
+from setvision.pictures.arrays import Pixels, as_mask, minus
 from setvision.vision.margins import Span
 from setvision.vision.straighten import CARD_WH
 from setvision.vision.symbols import FACE, Symbols

@@ -10,7 +10,7 @@ import numpy as np
 
 from setvision.errors import SetvisionError
 from setvision.files import shipped
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from setvision.vision.network_io import as_batch
 
 _running = threading.Lock()  # A cv2.dnn network keeps its input and buffers between calls.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from setvision.vision.straighten import CROP_WH
 
 INPUT_MIDDLE, INPUT_SPREAD = 160, 64

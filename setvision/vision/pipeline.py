@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from setvision.geometry import Box, card_length, centre, in_box, narrower_way, reading_order
-from setvision.table import SeenCard, is_out_of_scale
+from setvision.pictures.arrays import Floats, Pixels, Recolour
+from setvision.table.seen import SeenCard, is_out_of_scale
 from setvision.vision import conditions
-from setvision.vision.arrays import Floats, Pixels, Recolour
 from setvision.vision.candidates import Candidate, FrameReader, distinct_cards
 from setvision.vision.combine import combine
 from setvision.vision.deck_rules import apply_deck_rules

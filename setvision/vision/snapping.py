@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 
 _ALONG = np.linspace(0.14, 0.86, 8, dtype=np.float32)
 _OFFSETS = np.linspace(-1, 1, 21, dtype=np.float32)

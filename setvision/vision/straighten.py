@@ -7,7 +7,7 @@ import math
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels
 
 CROP_WH = (128, 192)
 MARGIN = 0.07

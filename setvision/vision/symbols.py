@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Pixels, shrink, strongest_channel
+from setvision.pictures.arrays import Pixels, shrink, strongest_channel
 
 FACE = (slice(17, 175), slice(14, 114))
 """The part of a crop that is paper and ink, clear of the card's edges."""

@@ -14,10 +14,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from setvision.game.cards import card_from_json
-from setvision.live.replays import as_jpeg
-from setvision.live.sources import open_source
+from setvision.pictures.encoding import as_jpeg
 from setvision.referee import actions
 from setvision.referee.ledger import Outcome
+from setvision.video.sources import open_source
 from setvision.web.access import Access
 from setvision.web.own_camera import OwnCamera
 from setvision.web.payloads import data_url

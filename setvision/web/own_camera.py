@@ -6,8 +6,8 @@ import threading
 from contextlib import closing
 
 from setvision.errors import SetvisionError
-from setvision.live.frames import Source
-from setvision.vision.arrays import Pixels
+from setvision.pictures.arrays import Pixels
+from setvision.video.frames import Source
 from setvision.web.table_host import TableHost
 
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
-from setvision import hints
-from setvision.advice import table_warnings
-from setvision.claims import judge_no_set
 from setvision.game.cards import card_from_json
-from setvision.table import Doubt, Evidence, Reading, SeenCard, reading_of, seen_json, sets_among
+from setvision.table import hints
+from setvision.table.advice import table_warnings
+from setvision.table.claims import judge_no_set
+from setvision.table.seen import Doubt, Evidence, Reading, SeenCard, reading_of, seen_json, sets_among
 
 _MOST_CARDS = 200
 _HEADLINES = {"has-set": "There is a set", "no-set": "No set", "unsure": "Check this card"}

@@ -11,17 +11,17 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from setvision import hints
-from setvision.api import Result, analyse
-from setvision.claims import judge_seen
+from setvision.api.photo import Result, analyse
 from setvision.game.cards import card_from_json
-from setvision.live.aiming import aiming_status
-from setvision.live.replays import as_jpeg
-from setvision.live.watcher import Watcher
-from setvision.table import corrected, pick, scaled, seen_json, sets_among
-from setvision.vision.arrays import Pixels
-from setvision.vision.photo import Photo, decode
+from setvision.pictures.arrays import Pixels
+from setvision.pictures.encoding import as_jpeg
+from setvision.pictures.photo import Photo, decode
+from setvision.table import hints
+from setvision.table.claims import judge_seen
+from setvision.table.seen import corrected, pick, scaled, seen_json, sets_among
 from setvision.vision.straighten import straighten
+from setvision.watching.aiming import aiming_status
+from setvision.watching.watcher import Watcher
 from setvision.web import payloads
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB, Worker, field, read_json
 
@@ -94,7 +94,7 @@ def view_payload(watcher: Watcher, frame_bgr: Pixels) -> dict[str, Any]:
         "width": width,
         "height": height,
         "cards": [] if state.blind else [{**seen_json(seen), "name": str(seen)} for seen in state.cards],
-        "area": [[round(x), round(y)] for x, y in watcher.tracker.area.outline],
+        "area": [[round(x), round(y)] for x, y in watcher.state.area],
         "status": aiming_status(state, (width, height)),
     }
 

@@ -12,14 +12,14 @@ from typing import Any, TypeVar
 
 from setvision.errors import SetvisionError
 from setvision.game.cards import Card, card_json
-from setvision.live.game import Game, Keeping
-from setvision.live.watcher import Watcher
+from setvision.pictures.arrays import Pixels
+from setvision.play.game import Game, Keeping
 from setvision.referee import actions
 from setvision.referee.announcing import about_call, deck_sentence, open_calls, open_question
 from setvision.referee.results import tally
 from setvision.tracking.events import Event
 from setvision.tracking.state import TableState
-from setvision.vision.arrays import Pixels
+from setvision.watching.watcher import Watcher
 
 _FRAME_GAP_SECONDS, _NO_FRAMES_SECONDS = 0.3, 3
 

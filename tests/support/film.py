@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import warped
+from setvision.pictures.arrays import warped
 from tests.support.script import Script
 from training.render import layouts
 from training.render.canvas import Canvas

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from setvision.game.cards import FEATURES
-from setvision.table import Doubt, known_card, reading_of, with_reading
+from setvision.table.seen import Doubt, known_card, reading_of, with_reading
 
 
 def quad_at(column, row):

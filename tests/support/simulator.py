@@ -10,7 +10,7 @@ from setvision.referee.ledger import Ledger, Outcome
 from setvision.referee.referee import Referee
 from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
-from setvision.table import known_card
+from setvision.table.seen import known_card
 from setvision.tracking.state import Departure, TableState
 
 PLAYERS = ("Ada", "Ben", "Cleo")

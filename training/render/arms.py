@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from training.render.canvas import Canvas
 from training.render.chance import Bgr, Rng, any_colour, log_uniform, rotation
 from training.render.hands import random_skin

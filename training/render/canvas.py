@@ -7,7 +7,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import UNIT_SQUARE, Floats, Pixels, warped
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, warped
 
 NOT_A_CARD = 255
 _CORNER_RADIUS = 0.05  # of a card's length

@@ -8,7 +8,7 @@ import math
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats
+from setvision.pictures.arrays import Floats
 
 Rng = np.random.Generator
 Bgr = tuple[float, float, float]

@@ -7,7 +7,7 @@ import string
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from training.render.chance import Bgr, Rng, any_colour, rotation
 
 _LETTERS = list(string.ascii_letters + string.digits + "     ")

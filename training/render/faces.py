@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import Card, Colour, Filling, Shape
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from training.render.chance import Bgr, Rng, from_hsv, smooth_noise
 
 CARD_MM = (57.0, 89.0)

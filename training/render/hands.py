@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats
+from setvision.pictures.arrays import Floats
 from training.render.canvas import NOT_A_CARD, Canvas
 from training.render.chance import Bgr, Rng, any_colour, from_hsv, pale_colour, rotation
 from training.render.doodles import blob_outline

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from setvision.vision.arrays import UNIT_SQUARE, Floats
+from setvision.pictures.arrays import UNIT_SQUARE, Floats
 from training.render.chance import Rng, rotation
 from training.render.faces import CARD_MM
 

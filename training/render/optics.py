@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from training.render.chance import Rng, log_uniform, rotation, smooth_noise
 
 

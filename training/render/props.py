@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import Shape, full_deck
-from setvision.vision.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels
 from training.render.chance import Bgr, Rng, any_colour, from_hsv, pale_colour
 from training.render.doodles import random_text, scatter_doodles, write
 from training.render.faces import draw_face, random_printing

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import Card, full_deck
-from setvision.vision.arrays import Floats, Pixels, warped
+from setvision.pictures.arrays import Floats, Pixels, warped
 from training.render import layouts
 from training.render.canvas import Canvas
 from training.render.chance import Rng, log_uniform

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from setvision.vision.arrays import Pixels
+from setvision.pictures.arrays import Pixels
 from training.render.chance import Bgr, Rng, any_colour, from_hsv, log_uniform, pale_colour, smooth_noise
 from training.render.doodles import blob_outline, scatter_doodles
 

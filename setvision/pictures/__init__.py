@@ -1,0 +1,1 @@
+"""Arrays, and loading and encoding photos."""

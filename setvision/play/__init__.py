@@ -1,0 +1,1 @@
+"""The one game behind every screen."""

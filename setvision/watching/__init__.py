@@ -1,0 +1,1 @@
+"""Frames become what the tracker is told."""

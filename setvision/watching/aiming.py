@@ -1,0 +1,46 @@
+"""The status line that helps to aim the camera."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from setvision.geometry import Quad, centre, half_axes, in_box, off_centre
+from setvision.table.advice import doubt_warnings
+from setvision.tracking.state import TableState
+from setvision.vision.conditions import poor_placing
+from setvision.wording import counted
+
+_NEXT_PLACE = 2.3  # Half-cards from a card's centre to its neighbour's.
+
+
+def aiming_status(state: TableState, size_wh: tuple[int, int]) -> str:
+    if state.blind:
+        return "I cannot see the table. Uncover the camera, or point it at the cards."
+    if not state.cards:
+        return "No cards in view. Point the camera at them, or move closer."
+    quads = [seen.corners for seen in state.cards]
+    read = f"{counted(sum(seen.certain for seen in state.cards), 'card')} read"
+    if fault := poor_placing(quads):
+        return f"{read}. {fault.remedy}."
+    if warnings := doubt_warnings(state.cards, size_wh):
+        return f"{read}. {warnings[0]}"
+    more = len(quads) // 3 * 3 + 3
+    if _free_places(quads, size_wh) >= more - len(quads):
+        return f"{read}, room for {more}."
+    return f"{read}. Move the camera back to make room for {more}."
+
+
+def _free_places(quads: Sequence[Quad], size_wh: tuple[int, int]) -> int:
+    """How many more cards would be in full view beside these, counting up to three."""
+    taken = list(quads)
+    for quad in quads:
+        for dx, dy in (
+            (sign * _NEXT_PLACE * x, sign * _NEXT_PLACE * y) for x, y in half_axes(quad) for sign in (1, -1)
+        ):
+            place = tuple((x + dx, y + dy) for x, y in quad)
+            in_view = all(in_box((0, 0, *size_wh), corner) for corner in place)
+            if in_view and all(off_centre(other, centre(place)) > 1.7 for other in taken):
+                taken.append(place)
+            if len(taken) - len(quads) == 3:
+                return 3
+    return len(taken) - len(quads)

@@ -1,0 +1,1 @@
+"""OpenCV's window: a thin view of a table or a game."""
