@@ -65,6 +65,8 @@ class Reading:
     doubt: Doubt | None = None
     explain: Callable[[], tuple[Evidence, ...]] = field(default=tuple, compare=False)
     """Puts the evidence into words, which is slow and seldom wanted."""
+    hue: float | None = None
+    """A red card's ink against its paper, in degrees: 0 is pure red, 30 orange, and below 0 is towards magenta."""
 
     @property
     def evidence(self) -> tuple[Evidence, ...]:

@@ -75,13 +75,14 @@ def combine(candidate: Candidate, in_colour: bool = True, ink_weights: Sequence[
     ranked = tuple(
         tuple(sorted(values, key=lambda value: -chances[value])) for values, chances in zip(options, odds, strict=True)
     )
+    hue = math.remainder(found.hue, 360) if found and card.colour is Colour.RED else None
     seen = SeenCard(
         0,
         card,
         confidence,
         doubt is None,
         view.quad,
-        Reading(odds, ranked, doubt, partial(_evidence, learned, measured)),
+        Reading(odds, ranked, doubt, partial(_evidence, learned, measured), hue),
     )
     return Combined(seen, rectangle / max(diamond + rectangle, 1e-30))
 

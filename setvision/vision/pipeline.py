@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 from statistics import median
 
-from setvision.geometry import Box, card_length, centre, in_box, narrower_way, reading_order
+from setvision.geometry import Box, Quad, card_length, centre, in_box, narrower_way, reading_order
 from setvision.pictures.arrays import Floats, Pixels, Recolour
 from setvision.table.seen import SeenCard, is_out_of_scale
 from setvision.vision import conditions
@@ -29,7 +29,11 @@ class Sight:
     """The cards in reading order, and warnings about the picture as a whole."""
 
     cards: tuple[SeenCard, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    face_down: tuple[Quad, ...] = ()
+    """The outlines of cards that show their backs."""
+    unread: tuple[Quad, ...] = ()
+    """Where a face-up card seems to lie that could not be read."""
 
 
 def see(frame_bgr: Pixels, reader: str = "both", area: Box | None = None, recolour: Recolour | None = None) -> Sight:
@@ -47,10 +51,14 @@ def see(frame_bgr: Pixels, reader: str = "both", area: Box | None = None, recolo
     return Sight(tuple(replace(cards[index], id=number) for number, index in enumerate(order, 1)), tuple(warnings))
 
 
-def read_at(frame_bgr: Pixels, corners: Floats, strengths: Floats) -> list[SeenCard]:
-    """The cards at outlines that the finder gave, leaving out what is no card. Ids are left at 0."""
+def see_at(frame_bgr: Pixels, corners: Floats, strengths: Floats) -> Sight:
+    """The cards and backs at outlines that the finder gave, in no order and with ids left at 0."""
     found = distinct_cards(FrameReader(frame_bgr).read(corners, strengths))
-    return [combine(each).seen for each in found]
+    return Sight(tuple(combine(each).seen for each in found))
+
+
+def read_at(frame_bgr: Pixels, corners: Floats, strengths: Floats) -> list[SeenCard]:
+    return list(see_at(frame_bgr, corners, strengths).cards)
 
 
 def finder_side(frame_wh: tuple[int, int], card_px: float) -> float:
