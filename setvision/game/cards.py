@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 from setvision.errors import CardError
+from setvision.game.vocabulary import value_of
 
 Code = tuple[int, int, int, int]
 """A card's features as 0, 1 or 2, in the order of FEATURES. It is the same in both editions."""
@@ -46,10 +47,22 @@ _COLOURS = tuple(Colour)
 _FILLINGS = tuple(Filling)
 _SHAPE_CODES = {Shape.DIAMOND: 0, Shape.RECTANGLE: 0, Shape.OVAL: 1, Shape.SQUIGGLE: 2}
 
+_Feature = TypeVar("_Feature", Colour, Filling, Shape)
 
-@dataclass(frozen=True, eq=False)
+
+def _member(kind: type[_Feature], word: str) -> _Feature:
+    try:
+        return kind(word)
+    except ValueError:
+        return kind(value_of(kind.__name__.lower(), str(word)))
+
+
+@dataclass(frozen=True, eq=False, init=False)
 class Card:
-    """One card. Two cards are equal when they play alike, so a diamond equals its rectangle."""
+    """One card, from any words that `parse_card` knows: `Card(2, "orange", "striped", "pills")`.
+
+    Two cards are equal when they play alike, so a diamond equals its rectangle.
+    """
 
     number: int
     colour: Colour
@@ -57,16 +70,13 @@ class Card:
     shape: Shape
     code: Code = field(init=False, repr=False)
 
-    def __post_init__(self) -> None:
-        if self.number not in (1, 2, 3):
-            raise CardError(f"A card shows 1, 2 or 3 symbols, not {self.number!r}.")
-        try:
-            colour, filling, shape = Colour(self.colour), Filling(self.filling), Shape(self.shape)
-        except ValueError as error:
-            raise CardError(f"{error}.") from error
-        code = (int(self.number) - 1, _COLOURS.index(colour), _FILLINGS.index(filling), _SHAPE_CODES[shape])
-        for name, value in (("colour", colour), ("filling", filling), ("shape", shape), ("code", code)):
-            object.__setattr__(self, name, value)
+    def __init__(self, number: int | str, colour: Colour | str, filling: Filling | str, shape: Shape | str) -> None:
+        count = int(value_of("number", number)) if isinstance(number, str) else number
+        if count not in (1, 2, 3):
+            raise CardError(f"A card shows 1, 2 or 3 symbols, not {number!r}.")
+        ink, inside, outline = _member(Colour, colour), _member(Filling, filling), _member(Shape, shape)
+        code = (int(count) - 1, _COLOURS.index(ink), _FILLINGS.index(inside), _SHAPE_CODES[outline])
+        self.__dict__.update(number=int(count), colour=ink, filling=inside, shape=outline, code=code)
 
     def __eq__(self, other: object) -> bool:
         return self.code == other.code if isinstance(other, Card) else NotImplemented
