@@ -51,6 +51,9 @@ class LiveSource:
             self.close()
             raise self._failure or self._silent()
 
+    def clock(self) -> float:
+        return time.monotonic() - self._started
+
     @property
     def trouble(self) -> str | None:
         if time.monotonic() - self._last_frame_at < _LOST_SECONDS:

@@ -1,16 +1,20 @@
-"""Open what the user named: a camera's number, a stream's URL or a video file."""
+"""Open what the user named: a camera's number, a stream's URL, a video file or a record that kept its film."""
 
 from __future__ import annotations
 
 import re
 from pathlib import Path
 
+from setvision.errors import SourceError, os_cause
+from setvision.pictures.file_kinds import HEADER_BYTES, is_picture
 from setvision.video.cameras import open_camera, open_stream
 from setvision.video.frames import Source
+from setvision.video.kept_film import FILM_NAME, KeptFilm, is_kept_film
 from setvision.video.live_source import LiveSource
 from setvision.video.video_file import VideoFile
 
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
+_HOLD_MANY_PICTURES = (".gif", ".mjpg", ".mjpeg")
 
 
 def open_source(name: str) -> Source:
@@ -19,7 +23,30 @@ def open_source(name: str) -> Source:
         return LiveSource(f"camera {int(name)}", lambda: open_camera(int(name)))
     if _SCHEME.match(name):
         return LiveSource(without_secrets(name), lambda: open_stream(name, without_secrets(name)))
-    return VideoFile(Path(name))
+    return _open_file(Path(name))
+
+
+def _open_file(path: Path) -> Source:
+    try:
+        if path.is_dir():
+            if not (path / FILM_NAME).exists():
+                raise SourceError(f"Cannot read {path}: it is a folder, and holds no kept film. Name a video file.")
+            path /= FILM_NAME
+        with path.open("rb") as file:
+            header = file.read(HEADER_BYTES)
+        if is_kept_film(header):
+            return KeptFilm(path)
+    except FileNotFoundError as error:
+        raise SourceError(f"Cannot read {path}: there is no such file. Check its name.") from error
+    except OSError as error:
+        raise SourceError(f"Cannot read {path}: {os_cause(error)}.") from error
+    except ValueError as error:
+        raise SourceError(f"Cannot read {path}: that is not a possible file name.") from error
+    if not header:
+        raise SourceError(f"Cannot read {path}: it is empty. Copy it again.")
+    if is_picture(header) and path.suffix.lower() not in _HOLD_MANY_PICTURES:
+        raise SourceError(f'Cannot read {path}: it is a photo. Use "setvision find" for photos.')
+    return VideoFile(path)
 
 
 def without_secrets(url: str) -> str:

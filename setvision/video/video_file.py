@@ -6,8 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from setvision.errors import SourceError, os_cause
-from setvision.pictures.file_kinds import HEADER_BYTES, is_picture
+from setvision.errors import SourceError
 from setvision.video.frames import USUAL_RATE, Frame
 
 _DAMAGED_FRAMES_SKIPPED = 30
@@ -16,11 +15,10 @@ _CUT_SHORT_SECONDS = 2
 
 class VideoFile:
     is_live = False
-    trouble = None
+    clock = trouble = None
 
     def __init__(self, path: Path) -> None:
         self.name, self.ended = str(path), False
-        _check_header(path)
         self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         rate, frames = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
@@ -53,18 +51,3 @@ class VideoFile:
                 self._time = stamp if self._time is None or stamp > self._time else self._time + 1 / self.rate
                 return Frame(self._time, pixels)
         return None
-
-
-def _check_header(path: Path) -> None:
-    try:
-        with path.open("rb") as file:
-            header = file.read(HEADER_BYTES)
-            holds_more_pictures = path.suffix.lower() in (".gif", ".mjpg", ".mjpeg")
-    except FileNotFoundError as error:
-        raise SourceError(f"Cannot read {path}: there is no such file. Check its name.") from error
-    except OSError as error:
-        raise SourceError(f"Cannot read {path}: {os_cause(error)}.") from error
-    if not header:
-        raise SourceError(f"Cannot read {path}: it is empty. Copy it again.")
-    if is_picture(header) and not holds_more_pictures:
-        raise SourceError(f'Cannot read {path}: it is a photo. Use "setvision find" for photos.')
