@@ -1,4 +1,3 @@
-import json
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -36,12 +35,6 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
         ("/page/judge", b"[1", "JSON"),
         ("/page/judge", {"cards": [{"id": 1}], "ids": [1, 2, 3]}, "not cards"),
         ("/page/correct", {"cards": [], "card": {"number": 9}}, "four features"),
-        ("/page/join", {"name": 5}, "name"),
-        ("/page/join", {"name": "a\nb"}, "one line"),
-        ("/page/buzz", {"key": "guess"}, "not in this game"),
-        ("/page/act", {"action": "explode"}, "unknown"),
-        ("/page/act", {"action": "rules", "rules": {"penalty": "jail"}}, "penalty"),
-        ("/page/replay", {"call": 4}, "no replay"),
         ("/static/../app.py", None, "Not Found"),
     ],
 )
@@ -94,24 +87,10 @@ def test_on_a_lan_every_route_needs_a_token_and_a_player_is_no_host(busy_photo):
             assert served.ask(path)[0] == served.ask(f"{path}?token=guess")[0] == 401
         host = {"Authorization": f"Bearer {served.token}"}
         player = {"Authorization": "Bearer " + served.ask("/page/invitation", **host)[1]["address"].split("token=")[1]}
-        assert served.ask("/page/frame", busy_photo.read_bytes(), **host)[0] == 200
-        for path in (
-            "/api/find",
-            "/page/live",
-            "/page/act",
-            "/page/frame",
-            "/page/invitation",
-            "/page/camera-view",
-            "/page/replay",
-        ):
+        assert served.ask("/page/live", busy_photo.read_bytes(), **host)[0] == 200
+        assert served.ask("/play", **player)[0] == served.ask("/static/main.js", **player)[0] == 200
+        for path in ("/api/find", "/page/live", "/page/photo"):
             assert served.ask(path, {}, **player)[0] == 403
-        key = served.ask("/page/join", {"name": "Zoë"}, **player)[1]["key"]
-        assert served.ask("/page/join", {"name": "Zoë"}, **player)[0] == 400
-        assert served.ask("/page/buzz", {"key": key}, **player) == (200, {"first": True})
-        assert served.ask("/page/report", **player)[0] == 403
-        board = served.ask("/page/board", **player)[1]
-        assert board["holder"] == "Zoë"
-        assert "diamond" not in json.dumps(board)
 
 
 def test_the_pairing_is_private_survives_a_restart_and_can_be_reset(data_folder):

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import JSONResponse
+from starlette.routing import BaseRoute, Match, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 if TYPE_CHECKING:
     from setvision.web.pairing import Pairing
 
-_PLAYERS_MAY_ASK = ("/play", "/page/board", "/page/join", "/page/buzz", "/page/claim", "/page/report")
 _COOKIE = "setvision"
 _YEAR = 365 * 24 * 3600
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
-    "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; media-src 'self' data: blob:; "
+    "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -55,9 +55,14 @@ class Access:
         )
 
 
+class PlayerRoute(Route):
+    """A route that players may use too. Any other is the host's alone. `request.scope["role"]` says who asks."""
+
+
 class Gate:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
+    def __init__(self, app: ASGIApp, access: Access, routes: Sequence[BaseRoute]) -> None:
         self._app, self._access = app, access
+        self._player_routes = [route for route in routes if isinstance(route, PlayerRoute)]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -95,13 +100,18 @@ class Gate:
         )
 
     def _refusal(self, request: Request, role: str | None) -> tuple[int, str] | None:
-        host, path = request.headers.get("host", "").lower(), request.scope["path"]
+        host = request.headers.get("host", "").lower()
         if host.removesuffix(f":{self._access.port}") not in self._access.hosts:
             return 403, "That is not this computer's address. Use the one that setvision printed."
         if request.headers.get("origin", "").lower() not in ("", f"{request.scope['scheme']}://{host}"):
             return 403, "Requests from other sites are refused."
         if role is None:
             return 401, "This needs the code. Scan the QR code again."
-        if role != "host" and path not in _PLAYERS_MAY_ASK and not path.startswith("/static/"):
+        if role != "host" and not self._open_to_players(request.scope):
             return 403, "Only the host can do that."
         return None
+
+    def _open_to_players(self, scope: Scope) -> bool:
+        return scope["path"].startswith("/static/") or any(
+            route.matches(scope)[0] is Match.FULL for route in self._player_routes
+        )

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp
 
 from setvision.errors import SetvisionError
 from setvision.files import SAMPLE_PHOTO, shipped
-from setvision.web.access import Access, Gate
+from setvision.web.access import Access, Gate, PlayerRoute
 from setvision.web.game_routes import GameRoutes
 from setvision.web.photo_routes import PhotoRoutes
 from setvision.web.table_host import TableHost
@@ -30,29 +30,6 @@ def create_app(host: TableHost, access: Access, stopping: Callable[[], bool]) ->
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which modules refuse.
     photos = PhotoRoutes()
     game = GameRoutes(host, access, photos.frames)
-    gets = {
-        "/": _file(_STATIC / "index.html"),
-        "/play": _file(_STATIC / "play.html"),
-        "/page/sample": _file(shipped(SAMPLE_PHOTO)),
-        "/page/board": game.board,
-        "/page/report": game.report,
-        "/page/invitation": game.invitation,
-        "/page/camera-view": game.camera_view,
-    }
-    posts = {
-        "/api/find": photos.find,
-        "/page/photo": photos.photo,
-        "/page/correct": photos.correct,
-        "/page/judge": photos.judge,
-        "/page/live": photos.live,
-        "/page/frame": game.frame,
-        "/page/camera": game.camera,
-        "/page/act": game.act,
-        "/page/replay": game.replay,
-        "/page/join": game.join,
-        "/page/buzz": game.buzz,
-        "/page/claim": game.claim,
-    }
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -62,12 +39,31 @@ def create_app(host: TableHost, access: Access, stopping: Callable[[], bool]) ->
         game.close()
 
     routes = [
-        *(Route(path, handler) for path, handler in gets.items()),
-        *(Route(path, handler, methods=["POST"]) for path, handler in posts.items()),
+        Route("/", _file(_STATIC / "index.html")),
+        PlayerRoute("/play", _file(_STATIC / "play.html")),
+        *_game_routes(game),
+        Route("/page/sample", _file(shipped(SAMPLE_PHOTO))),
+        *photos.routes(),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     handlers = dict.fromkeys((HTTPException, SetvisionError, ClientDisconnect), _plain_error)
-    return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers), access)
+    return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers), access, routes)
+
+
+def _game_routes(game: GameRoutes) -> list[Route]:
+    return [
+        PlayerRoute("/page/board", game.board),
+        PlayerRoute("/page/report", game.report),
+        PlayerRoute("/page/join", game.join, methods=["POST"]),
+        PlayerRoute("/page/buzz", game.buzz, methods=["POST"]),
+        PlayerRoute("/page/claim", game.claim, methods=["POST"]),
+        Route("/page/invitation", game.invitation),
+        Route("/page/camera-view", game.camera_view),
+        Route("/page/frame", game.frame, methods=["POST"]),
+        Route("/page/camera", game.camera, methods=["POST"]),
+        Route("/page/act", game.act, methods=["POST"]),
+        Route("/page/replay", game.replay, methods=["POST"]),
+    ]
 
 
 def _file(path: Path) -> Callable[[Request], Awaitable[Response]]:

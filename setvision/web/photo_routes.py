@@ -10,6 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 
 from setvision.api.photo import Result, analyse
 from setvision.game.cards import card_from_json
@@ -39,6 +40,16 @@ class PhotoRoutes:
         self._photos = Worker(places=4, limit_mb=MAX_PHOTO_MB)
         self.frames = Worker(places=_MOST_VIEWERS, limit_mb=MAX_FRAME_MB)
         self._watchers: dict[str, Watcher] = {}
+
+    def routes(self) -> list[Route]:
+        posts = {
+            "/api/find": self.find,
+            "/page/photo": self.photo,
+            "/page/correct": self.correct,
+            "/page/judge": self.judge,
+            "/page/live": self.live,
+        }
+        return [Route(path, handler, methods=["POST"]) for path, handler in posts.items()]
 
     async def find(self, request: Request) -> Response:
         hint = _hint(request)

@@ -1,71 +1,137 @@
 // This device's camera. One frame is in flight at a time, so a slow network lowers the rate and builds no queue.
 
-import { sleep } from "./dom.js";
+import { keepAwake } from "./device.js";
+import { html, sleep } from "./dom.js";
+
+export { keepAwake };
 
 const LONG_SIDE = 1280;
 const SHORTEST_GAP_MS = 50;
+const FROZEN_MS = 1000;
+const RETRY_MS = 500;
 const REASONS = {
   NotAllowedError: "The camera is blocked. Allow it for this page in the browser's settings.",
   NotFoundError: "This device has no camera. Use a phone.",
   NotReadableError: "The camera is in use. Close other apps that use it.",
 };
+const INSECURE = "The camera only works on a secure page. Scan the QR code on the computer again.";
+const STOPPED = "The camera has stopped. Close other apps that use it, then start it again.";
+const FROZEN = "The camera's picture has frozen. Tap the screen, or start the camera again.";
+const HIDDEN = "The camera cannot film while this page is out of sight. Keep it open.";
 
-let awake = null;
-async function holdWakeLock() {
-  if (awake?.wanted && document.visibilityState === "visible") awake.lock = await navigator.wakeLock?.request("screen").catch(() => null);
+// Browsers pause a video that is scrolled away or hidden, so frames come from one that never leaves the screen.
+// It is shared, because a second stream from the same camera silences the first on iOS.
+const source = html("video", {
+  playsinline: "", "aria-hidden": true, style: "position:fixed;top:0;left:0;z-index:99;width:2px;height:2px;opacity:.01;pointer-events:none",
+});
+source.muted = true;
+const users = new Set();
+let opening = null;
+let deviceId;
+let framesShown = 0;
+
+const track = () => source.srcObject?.getVideoTracks()[0];
+const play = (video) => video.paused && video.srcObject && video.play().catch(() => {});
+
+function countFrames() {
+  framesShown += 1;
+  source.requestVideoFrameCallback(countFrames);
 }
-document.addEventListener("visibilitychange", holdWakeLock);
+source.requestVideoFrameCallback?.(countFrames);
+const frameMark = () => (source.requestVideoFrameCallback ? framesShown : source.currentTime);
 
-export function keepAwake(wanted) {
-  awake?.lock?.release();
-  awake = { wanted };
-  holdWakeLock();
+function close() {
+  source.srcObject?.getTracks().forEach((each) => each.stop());
+  source.srcObject = deviceId = null;
+  source.remove();
+  keepAwake(false, "camera");
 }
 
+// After a loss, only the same camera is opened again: another would show the referee some other scene.
+async function open() {
+  if (!navigator.mediaDevices) throw new Error(INSECURE);
+  const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: { ideal: "environment" } };
+  const video = { ...which, width: { ideal: 1280 }, height: { ideal: 720 } };
+  source.srcObject = await navigator.mediaDevices.getUserMedia({ video }).catch((error) => {
+    throw new Error(deviceId ? STOPPED : REASONS[error.name] ?? "The camera would not start. Reload the page.");
+  });
+  if (!users.size) return close();
+  deviceId = track().getSettings().deviceId;
+  document.body.append(source);
+  play(source);
+  keepAwake(true, "camera");
+}
+
+async function ensureOpen() {
+  if (track()?.readyState !== "live") await (opening ??= open().finally(() => (opening = null)));
+}
+
+document.addEventListener("click", () => play(source), true);
+
+// `video` only shows the picture. `send(jpeg, takenAt)` gets each new frame, with its `performance.now()`, and never one
+// twice. `onTrouble(sentence)` is called, again and again, while there is no frame or `send` throws.
 export class Camera {
   constructor(video, send, onTrouble) {
-    Object.assign(this, { video, send, onTrouble, stream: null });
+    Object.assign(this, { video, send, onTrouble, stream: null, run: null });
   }
 
+  // A `stop()` while this waits for permission wins: `stream` then stays null.
   async start() {
-    if (!navigator.mediaDevices) throw new Error('The camera needs a secure page. Start the server with "--lan".');
-    const video = { facingMode: { ideal: "environment" }, width: { ideal: 1280 }, height: { ideal: 720 } };
-    const stream = await navigator.mediaDevices.getUserMedia({ video }).catch((error) => {
-      throw new Error(REASONS[error.name] ?? "The camera would not start. Reload the page.");
-    });
-    this.stop();
-    this.stream = this.video.srcObject = stream;
-    keepAwake(true);
-    this.pump(stream);
+    const run = (this.run = {});
+    users.add(this);
+    try {
+      await ensureOpen();
+    } catch (error) {
+      if (this.run !== run) return;
+      this.stop();
+      throw error;
+    }
+    if (this.run !== run) return;
+    this.show();
+    this.pump(run);
   }
 
   stop() {
-    if (this.stream) keepAwake(false);
-    this.stream?.getTracks().forEach((track) => track.stop());
-    this.stream = this.video.srcObject = null;
+    this.run = this.stream = this.video.srcObject = null;
+    if (users.delete(this) && !users.size) close();
   }
 
-  async pump(stream) {
+  show() {
+    if (this.stream !== source.srcObject) this.stream = this.video.srcObject = source.srcObject;
+    this.video.muted = true;
+    play(source);
+    play(this.video);
+  }
+
+  async pump(run) {
     const canvas = document.createElement("canvas");
-    while (this.stream === stream) {
+    let sent = { mark: null, at: performance.now() + 2 * FROZEN_MS }; // A camera is slow to give its first frame.
+    while (this.run === run) {
       const gap = sleep(SHORTEST_GAP_MS);
       try {
-        const [track] = stream.getVideoTracks();
-        if (track.readyState === "ended" || track.muted) throw new Error("The camera has stopped. Start it again.");
-        if (this.video.videoWidth && !document.hidden) await this.send(await this.grab(canvas));
+        if (document.hidden) throw new Error(HIDDEN);
+        await ensureOpen();
+        if (this.run !== run) return;
+        this.show();
+        if (track().muted) throw new Error(STOPPED);
+        if (source.videoWidth && !source.paused && frameMark() !== sent.mark) {
+          sent = { mark: frameMark(), at: performance.now() };
+          const jpeg = await grab(canvas);
+          if (jpeg && this.run === run) await this.send(jpeg, sent.at);
+        } else if (performance.now() - sent.at > FROZEN_MS) throw new Error(FROZEN);
       } catch (error) {
-        this.onTrouble(error.message);
-        await sleep(500);
+        if (this.run === run) this.onTrouble(error.message);
+        await sleep(RETRY_MS);
       }
       await gap;
     }
   }
+}
 
-  grab(canvas) {
-    const scale = Math.min(1, LONG_SIDE / Math.max(this.video.videoWidth, this.video.videoHeight));
-    canvas.width = this.video.videoWidth * scale;
-    canvas.height = this.video.videoHeight * scale;
-    canvas.getContext("2d").drawImage(this.video, 0, 0, canvas.width, canvas.height);
-    return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
-  }
+function grab(canvas) {
+  const scale = Math.min(1, LONG_SIDE / Math.max(source.videoWidth, source.videoHeight));
+  canvas.width = Math.round(source.videoWidth * scale);
+  canvas.height = Math.round(source.videoHeight * scale);
+  canvas.getContext("2d").drawImage(source, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
 }

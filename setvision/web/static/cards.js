@@ -8,7 +8,11 @@ export const FEATURES = {
   filling: ["empty", "patterned", "solid"],
   shape: ["diamond", "rectangle", "oval", "squiggle"],
 };
-export const INKS = { red: "#d62d20", green: "#0a8a43", purple: "#6a2ca0" };
+export const INKS = { red: "#d62d20", orange: "#e8650d", green: "#0a8a43", purple: "#6a2ca0" };
+
+// `red` is the word for this table's red ink: "red" or "orange".
+export const colourWord = (colour, red = "red") => (colour === "red" ? red : colour);
+
 const PATHS = {
   diamond: "M10 1 19 20 10 39 1 20Z",
   rectangle: "M2 2H18V38H2Z",
@@ -22,15 +26,19 @@ document.body.append(svg("svg", { width: 0, height: 0, "aria-hidden": true, styl
       svg("rect", { width: 6, height: 2.2, fill })))));
 
 // The card's symbols side by side, each 24 wide and 40 tall, starting at the origin.
-export function symbols(card, transform) {
-  const stroke = INKS[card.colour];
-  const fill = { empty: "none", patterned: `url(#stripes-${card.colour})`, solid: stroke }[card.filling];
+export function symbols(card, transform, red) {
+  const ink = colourWord(card.colour, red);
+  const stroke = INKS[ink];
+  const fill = { empty: "none", patterned: `url(#stripes-${ink})`, solid: stroke }[card.filling];
   return svg("g", { fill, stroke, "stroke-width": 2.5, transform },
     Array.from({ length: card.number }, (_, index) => svg("path", { d: PATHS[card.shape], transform: `translate(${24 * index + 2})` })));
 }
 
-export function face(card) {
-  const name = Object.keys(FEATURES).map((feature) => card[feature]).join(" ");
-  return svg("svg", { class: "face", viewBox: "0 0 84 54", role: "img", "aria-label": name },
-    symbols(card, `translate(${42 - 12 * card.number} 7)`));
+export function cardName(card, red) {
+  return `${["one", "two", "three"][card.number - 1]} ${card.filling} ${colourWord(card.colour, red)} ${card.shape}${card.number > 1 ? "s" : ""}`;
+}
+
+export function face(card, { red } = {}) {
+  return svg("svg", { class: "face", viewBox: "0 0 84 54", role: "img", "aria-label": cardName(card, red) },
+    symbols(card, `translate(${42 - 12 * card.number} 7)`, red));
 }

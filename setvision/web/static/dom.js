@@ -7,7 +7,7 @@ function fill(element, attributes, children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value !== undefined && value !== null) element.setAttribute(name, value);
   }
-  element.append(...children.flat().filter((child) => child || child === 0));
+  element.append(...children.flat(3).filter((child) => child || child === 0));
   return element;
 }
 
@@ -26,7 +26,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
 export function redraw(element, ...children) {
   const focusable = () => [...element.querySelectorAll("button, input, [tabindex]")];
   const focused = focusable().indexOf(document.activeElement);
-  element.replaceChildren(...children.flat().filter(Boolean));
+  element.replaceChildren(...children.flat(3).filter(Boolean));
   focusable()[focused]?.focus({ preventScroll: true });
 }
 
@@ -36,9 +36,28 @@ export function showBanner(element, tone, headline, detail) {
   return element;
 }
 
+// It floats over the page, so that nothing moves under a finger. A tap dismisses it.
 export function showProblem(text) {
   byId("problem").textContent = text ?? "";
   byId("problem").hidden = !text;
+  byId("problem").onclick = () => showProblem(null);
+}
+
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text; // Or a screen reader would say it again.
+}
+
+// Open a dialog, which `dialog.close()` closes. Safari before 15.4 has neither method.
+export function openDialog(dialog) {
+  if (dialog.showModal) return dialog.open || dialog.showModal();
+  dialog.close = () => {
+    dialog.removeAttribute("open");
+    dialog.open = false;
+    dialog.dispatchEvent(new Event("close"));
+  };
+  dialog.classList.add("stand-in");
+  dialog.setAttribute("open", "");
+  dialog.open = true;
 }
 
 // Wrap a handler so that its failure is shown and its success clears the last one.
@@ -47,6 +66,8 @@ export const reporting = (action) => async (...values) => {
     await action(...values);
     showProblem(null);
   } catch (error) {
-    showProblem(error.message);
+    // A fault in the page's own code is for its makers, and means nothing to a player.
+    showProblem(error.constructor === Error ? error.message : "Something went wrong on this page. Reload it.");
+    if (error.constructor !== Error) throw error;
   }
 };

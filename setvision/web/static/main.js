@@ -1,18 +1,8 @@
-// Switch between the three jobs.
+// The page's parts. Each fills its own tab.
 
-import { byId } from "./dom.js";
+import { onTab } from "./tabs.js";
 import "./game.js";
 import { stopLive } from "./live.js";
 import "./photo.js";
 
-function showJob() {
-  const job = ["#live", "#game"].includes(location.hash) ? location.hash : "#photo";
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === job ? "page" : null;
-    byId(`${link.hash.slice(1)}-view`).hidden = link.hash !== job;
-  }
-  stopLive();
-}
-
-window.onhashchange = showJob;
-showJob();
+onTab("live", stopLive);

@@ -1,0 +1,24 @@
+// The page's tabs. The address says which is open, so a reload and the back button keep their place.
+
+import { byId } from "./dom.js";
+
+const links = [...byId("tabs").querySelectorAll("a")];
+
+export const openTab = () => (links.find((link) => link.hash === location.hash) ?? links[0]).hash.slice(1);
+
+// Call `follow` with whether the named tab is open: now, and whenever that changes.
+export function onTab(name, follow) {
+  let wasOpen;
+  const check = () => wasOpen !== (wasOpen = openTab() === name) && follow(wasOpen);
+  window.addEventListener("hashchange", check);
+  check();
+}
+
+for (const link of links) {
+  const name = link.hash.slice(1);
+  onTab(name, (open) => {
+    byId(`${name}-view`).hidden = !open;
+    if (open) link.setAttribute("aria-current", "page");
+    else link.removeAttribute("aria-current");
+  });
+}
