@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
+from time import monotonic
 
 from setvision.errors import SetvisionError
 from setvision.game.cards import Card
@@ -25,6 +26,7 @@ _MOVING_GAP_SECONDS, _STILL_GAP_SECONDS = 0.06, 0.24
 _LEGIBLE_CARD_PIXELS = 130  # Along a card's long side.
 _LEAST_SIDE, _MOST_SIDE, _QUALITY = 640, 1600, 70
 _CARD_PICTURES_HELD = 240
+_LISTENING_SECONDS = 3
 
 
 class Evidence:
@@ -36,7 +38,12 @@ class Evidence:
         self._views, self._memory = Views(), ReplayMemory()
         self._card_pictures: dict[tuple[int, int], bytes] = {}
         self._opened: tuple[int, Clip] | None = None
-        self._zero, self._shot_at = 0.0, -math.inf
+        self._zero, self._shot_at, self._heard_at = 0.0, -math.inf, -math.inf
+
+    @property
+    def listening(self) -> bool:
+        """Whether sound is coming in."""
+        return monotonic() - self._heard_at < _LISTENING_SECONDS
 
     @property
     def replay_bytes(self) -> int:
@@ -55,6 +62,7 @@ class Evidence:
     def hear(self, sound: Sound) -> None:
         """Its time is on the clock of the frames."""
         with self._lock:
+            self._heard_at = monotonic()
             self._memory.hear(sound)
 
     def mark(self, call: int, time: float, cards: Sequence[Card], since: float | None = None) -> None:

@@ -14,7 +14,9 @@ RECENT_SECONDS = 20
 MAX_RECENT_BYTES, MAX_TAKES_BYTES = 32 << 20, 96 << 20
 
 _AFTER_SECONDS = 1.5
-_MAX_PIECES = 400  # Of sound, whatever times they claim.
+_SOUND_AHEAD_SECONDS = 4  # On a slow link, sound overtakes the pictures.
+_OVERLAP_SECONDS = 0.2
+_MAX_PIECES = 400  # Of sound, however short.
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,10 @@ class ReplayMemory:
             self._make_room()
 
     def hear(self, sound: Sound) -> None:
-        """A piece may come late, after the ruling that it belongs to."""
-        if self._shots and sound.end > self._shots[0].time and sound.time < self._shots[-1].time + _AFTER_SECONDS:
+        """A piece may come late, after the ruling that it belongs to. One that repeats a time is dropped."""
+        if self._sounds and sound.time < self._sounds[-1].end - _OVERLAP_SECONDS:
+            return
+        if self._shots and self._shots[0].time < sound.end < self._shots[-1].time + _SOUND_AHEAD_SECONDS:
             self._sounds.append(sound)
             for take in self._takes.values():
                 take.hear(sound)

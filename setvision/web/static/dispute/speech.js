@@ -1,0 +1,54 @@
+// Rulings and questions, spoken. Only this device's own voices are used: the others send the words to a server.
+
+import { button } from "../dom.js";
+
+const synthesis = window.speechSynthesis;
+const MUTED_KEY = "muted";
+
+let muted = remembered();
+
+// Safari throws on any use of storage when cookies are blocked.
+function remembered(value) {
+  try {
+    if (value !== undefined) localStorage.setItem(MUTED_KEY, value ? "yes" : "");
+    return Boolean(localStorage.getItem(MUTED_KEY));
+  } catch {
+    return Boolean(value);
+  }
+}
+
+// macOS lists joke voices by name before its real ones, so the first English voice is the last choice.
+function localVoice() {
+  const voices = (synthesis?.getVoices() ?? []).filter((voice) => voice.localService && /^en\b/.test(voice.lang.replace("_", "-")));
+  return voices.find((voice) => voice.default) ?? voices.find((voice) => /^(Samantha|Daniel|Karen)/.test(voice.name))
+    ?? voices.find((voice) => voice.lang === navigator.language) ?? voices[0];
+}
+
+export const isMuted = () => muted;
+
+// New words cut off the old ones, which the table has moved past.
+export function speak(text) {
+  const voice = localVoice();
+  if (muted || !voice) return;
+  synthesis.cancel();
+  synthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
+}
+
+export function muteButton() {
+  const element = button("Mute", () => {
+    muted = remembered(!muted);
+    element.setAttribute("aria-pressed", muted);
+    synthesis?.cancel();
+  }, { "aria-pressed": muted });
+  return element;
+}
+
+// iOS speaks only after it has once been asked to during a tap.
+function unlock() {
+  if (muted || !localVoice()) return;
+  if (!synthesis.speaking) speak("");
+  document.removeEventListener("click", unlock);
+}
+
+synthesis?.getVoices(); // Chromium starts to load them when first asked.
+document.addEventListener("click", unlock);
