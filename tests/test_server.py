@@ -1,9 +1,12 @@
+import http.client
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
+from setvision.pictures.encoding import as_jpeg
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
 from tests.support.serving import serving
 
@@ -35,7 +38,8 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
         ("/page/judge", b"[1", "JSON"),
         ("/page/judge", {"cards": [{"id": 1}], "ids": [1, 2, 3]}, "not cards"),
         ("/page/correct", {"cards": [], "card": {"number": 9}}, "four features"),
-        ("/static/../app.py", None, "Not Found"),
+        ("/page/live", as_jpeg(np.zeros((1, 1, 3), np.uint8), 1), "1 x 1"),
+        ("/static/../app.py", None, "no page"),
     ],
 )
 def test_bad_requests_get_a_plain_reason(server, path, body, reason):
@@ -54,6 +58,28 @@ def test_an_upload_over_the_limit_is_refused_while_it_arrives(server):
     for connection in (announced, endless):
         assert connection.getresponse().status == 413
         connection.close()
+
+
+@pytest.mark.parametrize(("path", "sent"), [("/page/live", (MAX_FRAME_MB << 20) - 1), ("/page/photo", 1000)])
+def test_stalled_uploads_keep_nobody_out(server, busy_photo, path, sent):
+    stalled = [server.connect() for _ in range(8)]
+    for connection in stalled:
+        connection.request("POST", path, bytes(sent), {"Content-Length": str(sent + 1)})
+    assert server.ask(path, busy_photo.read_bytes())[0] == 200
+    for connection in stalled:
+        connection.close()
+
+
+def test_a_person_gets_a_page_where_a_program_gets_json(server):
+    for path, headers, reason in (
+        ("/nowhere", {}, b"no page"),
+        ("/api/find", {}, b"no page"),
+        ("/", {"Host": "a"}, b"not"),
+    ):
+        status, page = server.ask(path, Accept="text/html,*/*", **headers)
+        assert status in (403, 404, 405)
+        assert page.startswith(b"<!doctype html>")
+        assert reason in page.split(b"<h1>")[1]
 
 
 def test_a_crowd_gets_right_answers_or_busy(server, busy_photo):
@@ -91,6 +117,15 @@ def test_on_a_lan_every_route_needs_a_token_and_a_player_is_no_host(busy_photo):
         assert served.ask("/play", **player)[0] == served.ask("/static/main.js", **player)[0] == 200
         for path in ("/api/find", "/page/live", "/page/photo"):
             assert served.ask(path, {}, **player)[0] == 403
+        assert served.ask("/", **player)[0] == 307
+        assert b"Scan the QR code" in served.ask("/", Accept="text/html")[1]
+
+        plain = http.client.HTTPConnection("127.0.0.1", served.port, timeout=60)
+        plain.request("GET", f"/?token={served.token}")
+        response = plain.getresponse()
+        assert (response.status, response.getheader("Location")) == (307, f"{served.url}/?token={served.token}")
+        assert response.getheader("Set-Cookie") is None
+        plain.close()
 
 
 def test_the_pairing_is_private_survives_a_restart_and_can_be_reset(data_folder):

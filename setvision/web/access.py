@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import RedirectResponse, Response
 from starlette.routing import BaseRoute, Match, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from setvision.web.refusals import refusal
 
 if TYPE_CHECKING:
     from setvision.web.pairing import Pairing
@@ -76,12 +78,12 @@ class Gate:
             or request.cookies.get(_COOKIE, "")
         )
         role = scope["role"] = self._access.role_of(token)
-        refusal = self._refusal(request, role)
+        turned_away = self._turn_away(request, role)
         # A host who tries the players' code stays the host.
         remember = (
             self._access.pairing
             and given
-            and not refusal
+            and not turned_away
             and self._access.role_of(request.cookies.get(_COOKIE, "")) != "host"
         )
 
@@ -95,21 +97,24 @@ class Gate:
                     )
             await send(message)
 
-        await (JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app)(
-            scope, receive, send_with_headers
-        )
+        await (turned_away or self._app)(scope, receive, send_with_headers)
 
-    def _refusal(self, request: Request, role: str | None) -> tuple[int, str] | None:
-        host = request.headers.get("host", "").lower()
+    def _turn_away(self, request: Request, role: str | None) -> Response | None:
+        host, scheme = request.headers.get("host", "").lower(), request.scope["scheme"]
         if host.removesuffix(f":{self._access.port}") not in self._access.hosts:
-            return 403, "That is not this computer's address. Use the one that setvision printed."
-        if request.headers.get("origin", "").lower() not in ("", f"{request.scope['scheme']}://{host}"):
-            return 403, "Requests from other sites are refused."
+            request.scope["role"] = None
+            return refusal(request, 403, "That is not this computer's address. Use the one that setvision printed.")
+        if self._access.pairing and scheme == "http":
+            return RedirectResponse(request.url.replace(scheme="https"))
+        if request.headers.get("origin", "").lower() not in ("", f"{scheme}://{host}"):
+            return refusal(request, 403, "Requests from other sites are refused.")
         if role is None:
-            return 401, "This needs the code. Scan the QR code again."
-        if role != "host" and not self._open_to_players(request.scope):
-            return 403, "Only the host can do that."
-        return None
+            return refusal(request, 401, "This needs the code. Scan the QR code on the computer, or the host's.")
+        if role == "host" or self._open_to_players(request.scope):
+            return None
+        if request.scope["path"] == "/":
+            return RedirectResponse(request.url.replace(path="/play"))
+        return refusal(request, 403, "Only the host can do that.")
 
     def _open_to_players(self, scope: Scope) -> bool:
         return scope["path"].startswith("/static/") or any(

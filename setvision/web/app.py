@@ -9,18 +9,17 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from setvision.errors import SetvisionError
 from setvision.files import SAMPLE_PHOTO, shipped
 from setvision.web.access import Access, Gate, PlayerRoute
 from setvision.web.game_routes import GameRoutes
 from setvision.web.photo_routes import PhotoRoutes
+from setvision.web.refusals import HANDLERS
 from setvision.web.table_host import TableHost
 
 _STATIC = Path(__file__).parent / "static"
@@ -46,8 +45,7 @@ def create_app(host: TableHost, access: Access, stopping: Callable[[], bool]) ->
         *photos.routes(),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
-    handlers = dict.fromkeys((HTTPException, SetvisionError, ClientDisconnect), _plain_error)
-    return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers), access, routes)
+    return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=HANDLERS), access, routes)
 
 
 def _game_routes(game: GameRoutes) -> list[Route]:
@@ -71,13 +69,3 @@ def _file(path: Path) -> Callable[[Request], Awaitable[Response]]:
         return FileResponse(path)
 
     return send
-
-
-async def _plain_error(request: Request, error: Exception) -> Response:
-    status, reason, headers = (
-        (error.status_code, error.detail, error.headers)
-        if isinstance(error, HTTPException)
-        else (400, str(error), None)
-    )
-    source = {"source": "upload"} if request.scope["path"] == "/api/find" else {}
-    return JSONResponse({**source, "error": reason.encode(errors="replace").decode()}, status, headers)

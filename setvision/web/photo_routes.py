@@ -20,6 +20,7 @@ from setvision.pictures.photo import Photo, decode
 from setvision.table import hints
 from setvision.table.claims import judge_seen
 from setvision.table.seen import corrected, pick, scaled, seen_json, sets_among
+from setvision.video.frames import checked_frame
 from setvision.vision.straighten import straighten
 from setvision.watching.aiming import aiming_status
 from setvision.watching.watcher import Watcher
@@ -32,7 +33,7 @@ _MOST_VIEWERS = 4
 
 
 def decode_frame(content: bytes) -> Pixels:
-    return decode(content, "the frame", _FRAME_SIDE).pixels_bgr
+    return checked_frame(decode(content, "the frame", _FRAME_SIDE).pixels_bgr)
 
 
 class PhotoRoutes:

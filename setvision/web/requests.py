@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -20,21 +20,24 @@ _UPLOAD_SECONDS = 120
 T = TypeVar("T")
 
 
-async def read_body(request: Request, limit_mb: int, keep: bool = True) -> bytes:
-    """The body, refused as soon as it is known to pass the limit."""
+async def _chunks(request: Request, limit_mb: int) -> AsyncIterator[bytes]:
+    """The body as it arrives, refused as soon as it is known to pass the limit."""
     too_large = HTTPException(413, f"That is over the limit of {limit_mb} MB. Send a smaller one.")
     if int(request.headers.get("content-length", 0)) > limit_mb << 20:
         raise too_large
-    chunks, size = [], 0
+    size = 0
     try:
         async with asyncio.timeout(_UPLOAD_SECONDS):
             async for chunk in request.stream():
                 if (size := size + len(chunk)) > limit_mb << 20:
                     raise too_large
-                chunks += [chunk] * keep
+                yield chunk
     except TimeoutError:
         raise HTTPException(408, "The upload took too long. Try again.") from None
-    return b"".join(chunks)
+
+
+async def read_body(request: Request, limit_mb: int) -> bytes:
+    return b"".join([chunk async for chunk in _chunks(request, limit_mb)])
 
 
 async def read_json(request: Request) -> dict[str, Any]:
@@ -55,18 +58,38 @@ def field(fields: dict[str, Any], name: str, kind: type[T]) -> T:
 
 
 class Worker:
-    """One thread, with room for a few uploads. A place is taken before the body is read, which bounds memory."""
+    """One thread, with `places` for uploads that wait for it or are being worked on.
+
+    An upload takes its place only when it is whole, so a stalled one keeps nobody out. Those still arriving share
+    room for two of the largest, which bounds memory. When that is full, the one that has been silent longest is let go.
+    """
 
     def __init__(self, places: int, limit_mb: int) -> None:
         self._free, self._limit_mb = places, limit_mb
         self._thread = ThreadPoolExecutor(1)
+        self._arriving: dict[object, bytearray] = {}  # The longest silent is first.
 
     async def run(self, request: Request, work: Callable[[bytes], T]) -> T:
-        if not self._free:
-            await read_body(request, self._limit_mb, keep=False)  # Or the sender sees a reset and not the answer.
+        content = await self._receive(request)
+        if content is None or not self._free:
             raise HTTPException(503, "The computer is busy. Try again in a moment.", {"Retry-After": "1"})
         self._free -= 1
         try:
-            return await asyncio.wrap_future(self._thread.submit(work, await read_body(request, self._limit_mb)))
+            return await asyncio.wrap_future(self._thread.submit(work, content))
         finally:
             self._free += 1
+
+    async def _receive(self, request: Request) -> bytes | None:
+        """None if it was let go. It is read to its end even so, or the sender would see a reset and not the answer."""
+        upload, arriving = object(), self._arriving
+        arriving[upload] = bytearray()
+        try:
+            async for chunk in _chunks(request, self._limit_mb):
+                if upload in arriving:
+                    arriving[upload] = arriving.pop(upload)
+                    arriving[upload] += chunk
+                    while sum(map(len, arriving.values())) > 2 * (self._limit_mb << 20):
+                        del arriving[next(each for each in arriving if arriving[each])]
+            return bytes(arriving[upload]) if upload in arriving else None
+        finally:
+            arriving.pop(upload, None)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import asyncio
 import errno
 import socket
 import sys
 from typing import TYPE_CHECKING
 
 import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from setvision.errors import SetvisionError, os_cause
 from setvision.web.access import Access
 from setvision.web.addresses import own_addresses
 from setvision.web.app import create_app
+from setvision.web.listener import accept_forever
 from setvision.web.table_host import TableHost
 
 if TYPE_CHECKING:
@@ -30,12 +33,12 @@ class Server:
         except OSError as error:
             cause = "it is in use" if error.errno == errno.EADDRINUSE else os_cause(error)
             raise SetvisionError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from error
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    def access(self, pairing: Pairing | None) -> Access:
+    def access(self, pairing: Pairing | None, address: str | None = None) -> Access:
+        """`address` is the one to give out, in place of the default route's."""
         name = socket.gethostname().lower().removesuffix(".local")
-        hosts = [*map(str, own_addresses()), name, f"{name}.local"] if pairing else ["127.0.0.1"]
-        return Access([*hosts, "localhost"], self._socket.getsockname()[1], pairing)
+        hosts = [address, *map(str, own_addresses()), name, f"{name}.local"] if pairing else ["127.0.0.1"]
+        return Access([*dict.fromkeys(filter(None, hosts)), "localhost"], self._socket.getsockname()[1], pairing)
 
     def run(self, host: TableHost, access: Access) -> None:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
@@ -48,5 +51,26 @@ class Server:
             timeout_keep_alive=60,
             timeout_graceful_shutdown=3,
         )
-        server: uvicorn.Server = uvicorn.Server(config)
-        server.run([self._socket])
+        server: _Uvicorn = _Uvicorn(config, self._socket)
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(server.serve())
+
+
+class _Uvicorn(uvicorn.Server):
+    """It is handed its connections, and listens on nothing itself."""
+
+    def __init__(self, config: uvicorn.Config, listening: socket.socket) -> None:
+        super().__init__(config)
+        self._listening = listening
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup([])
+        self._accepting = asyncio.create_task(accept_forever(self._listening, self._protocol, self.config.ssl))
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._accepting.cancel()
+        await asyncio.wait([self._accepting])
+        await super().shutdown([self._listening])
+
+    def _protocol(self) -> asyncio.Protocol:
+        return H11Protocol(self.config, self.server_state, self.lifespan.state)
