@@ -83,7 +83,7 @@ def test_a_folder_skips_other_files_and_goes_on_after_a_bad_photo(cli, busy_phot
         shutil.copy(busy_photo, folder / name)
     ran = cli("find", "--json", folder, "-o", tmp_path / "out")
     assert ran.code == 2
-    assert [sorted(line)[:2] for line in ran.json] == [["error", "source"], ["cards", "height"]]
+    assert [("error" in line, "cards" in line) for line in ran.json] == [(True, False), (False, True)]
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["b-sets.jpg"]
 
 

@@ -2,35 +2,39 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from setvision.errors import PhotoError, SetvisionError
+from setvision.errors import CardError, PhotoError, SetvisionError, os_cause
 from setvision.game.cards import Card
-from setvision.game.notation import parse_card
+from setvision.game.notation import red_named
+from setvision.game.typed import worded
+from setvision.game.variants import STANDARD, Variant, variant_named
 from setvision.game.verdict import Verdict
-from setvision.geometry import area_box
+from setvision.geometry import Quad, area_box
 from setvision.pictures import photo as photos
 from setvision.pictures.arrays import Pixels
-from setvision.table import hints
-from setvision.table.advice import table_warnings
-from setvision.table.claims import judge_no_set, judge_seen
-from setvision.table.seen import SeenCard, Trio, corrected, pick, scaled, seen_json, sets_among
+from setvision.table.answer import Answer
+from setvision.table.naming import red_name
+from setvision.table.seen import SeenCard, corrected, pick
 from setvision.vision.pipeline import READERS, see
+from setvision.wording import counted
 
 _LEAST_DRAWN_SIDE = 960  # Smaller photos are enlarged, so that tags are legible.
 _LARGE_DRAWN_SIDE = 4100  # Photos over twice this are reduced.
+_NOTEBOOK_WH = (1400, 1400)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     """The cards in one photo. `find` makes it. Sizes and corners are pixels of the upright photo."""
 
@@ -38,80 +42,130 @@ class Result:
     width: int
     height: int
     cards: tuple[SeenCard, ...]
-    _picture_warnings: tuple[str, ...] = field(repr=False)
-    _original: bytes | photos.Photo = field(repr=False, compare=False)
+    _besides_cards: Answer
+    _original: bytes | photos.Photo = field(compare=False)
 
     @cached_property
-    def sets(self) -> tuple[Trio, ...]:
-        """Every set by the best readings. Those of certain cards come first."""
-        return sets_among(self.cards)
+    def _answer(self) -> Answer:
+        return replace(self._besides_cards, cards=self.cards)
+
+    @property
+    def sets(self) -> tuple[tuple[SeenCard, ...], ...]:
+        """Every set by the best readings. Those of certain cards come first. An UltraSet goes pair by pair."""
+        return self._answer.sets
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """What is wrong with the picture or the cards, each with what to do."""
-        return (*self._picture_warnings, *table_warnings(self.cards, (self.width, self.height)))
+        return self._answer.warnings
 
-    def judge(self, first: int, second: int, third: int) -> Verdict:
-        """Are the cards with these ids a set: "set", "not-set" or "unsure"."""
-        return judge_seen(pick(self.cards, (first, second, third)), self.cards)
+    def judge(
+        self, first: int | SeenCard, second: int | SeenCard, third: int | SeenCard, fourth: int | SeenCard | None = None
+    ) -> Verdict:
+        """Are these cards, or the cards with these ids, a set: "set", "not-set" or "unsure". Four make an UltraSet."""
+        if fourth is None:
+            return self._answer.judge([*map(self._own, (first, second, third))])
+        return replace(self._answer, variant=Variant("ultraset")).judge(
+            [*map(self._own, (first, second, third, fourth))]
+        )
+
+    def _own(self, card: int | SeenCard) -> SeenCard:
+        """A seen card from before a correction stands for the card as corrected."""
+        [own] = pick(self.cards, [card.id if isinstance(card, SeenCard) else card])
+        if isinstance(card, SeenCard) and card.corners != own.corners:
+            raise CardError(f"That card {card.id} is from another picture. Use setvision.judge for it.")
+        return own
 
     def judge_no_set(self) -> Verdict:
         """Rule on the claim that there is no set: "no-set", "has-set" or "unsure". No set is revealed."""
-        return judge_no_set(self.cards)
+        return self._answer.judge_no_set()
 
     def corrected(self, card_id: int | None, card: Card | str | None) -> Result:
         """A copy with one card renamed, dropped (`card` is None) or added (`card_id` is None)."""
-        return replace(self, cards=corrected(self.cards, card_id, parse_card(card) if isinstance(card, str) else card))
+        return replace(self, cards=corrected(self.cards, card_id, None if card is None else worded(card).card))
 
     def to_json(self, *, hint: int | None = None) -> dict[str, Any]:
         """The object that `setvision find --json` prints."""
-        answer = hints.answer_json(self.sets, hint)
-        cards = [seen_json(seen) for seen in self.cards]
-        return {
-            "source": self.source,
-            "width": self.width,
-            "height": self.height,
-            "cards": cards,
-            **answer,
-            "warnings": list(self.warnings),
-        }
+        return {"source": self.source, **self._answer.to_json(hint)}
 
-    def draw(self, *, hint: int | None = None, explain: bool = False) -> Image.Image:
-        """The photo with its cards and sets marked. `explain` adds the measurements below it."""
-        from setvision.overlay.evidence import with_evidence
-        from setvision.overlay.marks import Marks
+    def draw(
+        self, *, hint: int | None = None, explain: bool = False, only: str | None = None, strip: bool = False
+    ) -> Image.Image:
+        """The photo with its cards and sets marked, or `only` the set with that letter.
 
-        plain = _picture_to_draw_on(self._original, self.source)
-        height, width = plain.shape[:2]
-        cards = scaled(self.cards, width / self.width, height / self.height)
-        marked = Marks(
-            (width, height), cards, hints.revealed_ids(self.sets, hint), hints.summary(self.cards, self.sets, hint)
-        ).over(plain)
-        return Image.fromarray(
-            cv2.cvtColor(with_evidence(marked, plain, cards) if explain else marked, cv2.COLOR_BGR2RGB)
-        )
+        `strip` adds each set as its cards, and `explain` the measurements. Both make the picture larger.
+        """
+        from setvision.overlay.sheets import answer_sheet
+
+        return as_image(answer_sheet(picture_of(self), self._answer, hint, only, strip, explain))
+
+    def __repr__(self) -> str:
+        found = f"{counted(len(self.cards), 'card')}, {counted(len(self.sets), self._answer.variant.noun)}"
+        doubted = sum(not seen.certain for seen in self.cards)
+        return f"<Result of {self.source!r}: {found}{f', {doubted} in doubt' * bool(doubted)}>"
+
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows."""
+        picture, encoded = self.draw(strip=True), io.BytesIO()
+        picture.thumbnail(_NOTEBOOK_WH)
+        picture.save(encoded, "PNG", compress_level=1)
+        return encoded.getvalue()
 
 
 def find(
-    photo: str | os.PathLike[str] | bytes | Pixels,
+    photo: str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | Pixels,
     *,
     reader: Literal["both", "measured", "learned"] = "both",
     area: Sequence[float] | None = None,
+    variant: str = "set",
+    colour_name: str | None = None,
 ) -> Result:
-    """Find the cards and sets in a photo: a path, a file's bytes, or a BGR uint8 array.
+    """Find the cards and sets in a photo: a path, a file's bytes, an open binary file, a Pillow image or a BGR array.
 
     `area` is (left, top, right, bottom) in pixels, or in fractions if none is over 1. Cards whose
-    centres lie beyond it are left out. Raises PhotoError for a photo that cannot be read.
+    centres lie beyond it are left out. `variant` is "set" or "ultraset". `colour_name` is what to call the
+    red ink, "red" or "orange", in place of what it looks like. Raises PhotoError for a photo that cannot be read.
     """
+    played, red = variant_named(variant), None if colour_name is None else red_named(colour_name)
+    return analyse(*_loaded(photo), reader, area, played, red)
+
+
+def _loaded(photo: object) -> tuple[str, photos.Photo, bytes | photos.Photo]:
+    """Its name, the photo to read, and what is kept to draw on."""
     if isinstance(photo, np.ndarray):
         loaded = photos.from_array(photo)
-        return analyse("array", loaded, loaded, reader, area)
+        return "array", loaded, loaded
+    if isinstance(photo, Image.Image):
+        loaded = photos._decode(photo.copy(), _LARGE_DRAWN_SIDE)
+        return _name_in(photo, "filename", "image"), loaded, loaded
     if isinstance(photo, bytes | bytearray | memoryview):
-        return analyse("bytes", photos.decode(bytes(photo), "the photo"), bytes(photo), reader, area)
-    if not isinstance(photo, str | os.PathLike):
-        raise PhotoError(f"Cannot read a {type(photo).__name__}. Give a path, a file's bytes or a BGR array.")
-    content, name = photos.read_file(Path(photo)), os.fspath(photo)
-    return analyse(name, photos.decode(content, name), content, reader, area)
+        return "bytes", photos.decode(bytes(photo), "the photo"), bytes(photo)
+    if isinstance(photo, str | os.PathLike):
+        name, content = os.fspath(photo), photos.read_file(Path(photo))
+    elif hasattr(photo, "read"):
+        name = _name_in(photo, "name", "file")
+        content = _rest_of(photo, name)
+    else:
+        raise PhotoError(
+            f"Cannot read a {type(photo).__name__}. Give a path, bytes, a binary file, a Pillow image or a BGR array."
+        )
+    return name, photos.decode(content, name), content
+
+
+def _name_in(photo: object, attribute: str, otherwise: str) -> str:
+    name = getattr(photo, attribute, None)
+    return os.fsdecode(name) if name and isinstance(name, str | bytes | os.PathLike) else otherwise
+
+
+def _rest_of(file: Any, name: str) -> bytes:
+    try:
+        if isinstance(file.read(0), str):
+            raise PhotoError(f'Cannot read {name}: it is open as text. Open it with "rb".')
+        return photos.read_stream(file, name)
+    except ValueError as error:
+        raise PhotoError(f'Cannot read {name}: it is not open for reading. Open it with "rb".') from error
+    except OSError as error:
+        raise PhotoError(f"Cannot read {name}: {os_cause(error)}.") from error
 
 
 def analyse(
@@ -120,20 +174,51 @@ def analyse(
     original: bytes | photos.Photo,
     reader: str = "both",
     area: Sequence[float] | None = None,
+    variant: Variant = STANDARD,
+    red: str | None = None,
 ) -> Result:
     """The result for a photo that is already decoded."""
     if reader not in READERS:
         raise SetvisionError(f'There is no reader "{reader}". Choose both, measured or learned.')
-    width, height = photo.size_wh
-    x_factor, y_factor = width / photo.pixels_bgr.shape[1], height / photo.pixels_bgr.shape[0]
+    height, width = photo.pixels_bgr.shape[:2]
+    x_factor, y_factor = photo.size_wh[0] / width, photo.size_wh[1] / height
     box = None if area is None else area_box(area, photo.size_wh)
     reduced = box and (box[0] / x_factor, box[1] / y_factor, box[2] / x_factor, box[3] / y_factor)
     sight = see(photo.pixels_bgr, reader, reduced, photo.recolour)
-    return Result(source, width, height, scaled(sight.cards, x_factor, y_factor), sight.warnings, original)
+    red = red or red_name(sight.cards) or "red"
+    answer = Answer((width, height), sight.cards, variant, red, sight.face_down, sight.unread, sight.warnings)
+    return _result(source, answer.resized(photo.size_wh), original)
 
 
-def _picture_to_draw_on(original: bytes | photos.Photo, source: str) -> Pixels:
-    photo = photos.decode(original, source, _LARGE_DRAWN_SIDE) if isinstance(original, bytes) else original
-    pixels = photo.in_srgb()
+def result_of(
+    source: str,
+    frame_bgr: Pixels,
+    cards: Sequence[SeenCard],
+    variant: Variant = STANDARD,
+    red: str | None = None,
+    face_down: Sequence[Quad] = (),
+    unread: Sequence[Quad] = (),
+) -> Result:
+    """The result for cards that were already read, at pixels of this frame. It keeps a copy of the frame."""
+    photo, red = photos.from_array(frame_bgr), red or red_name(cards) or "red"
+    return _result(source, Answer(photo.size_wh, tuple(cards), variant, red, tuple(face_down), tuple(unread)), photo)
+
+
+def _result(source: str, answer: Answer, original: bytes | photos.Photo) -> Result:
+    return Result(source, *answer.size_wh, answer.cards, replace(answer, cards=()), original)
+
+
+def answer_of(result: Result) -> Answer:
+    return result._answer
+
+
+def picture_of(result: Result) -> Pixels:
+    """The plain picture to draw on, which may be larger or smaller than the photo."""
+    kept = result._original
+    pixels = (photos.decode(kept, result.source, _LARGE_DRAWN_SIDE) if isinstance(kept, bytes) else kept).in_srgb()
     factor = _LEAST_DRAWN_SIDE / max(pixels.shape[:2])
     return cv2.resize(pixels, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC) if factor > 1 else pixels
+
+
+def as_image(picture_bgr: Pixels) -> Image.Image:
+    return Image.fromarray(cv2.cvtColor(picture_bgr, cv2.COLOR_BGR2RGB))

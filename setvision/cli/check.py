@@ -3,84 +3,121 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from setvision.cli import options, output
 from setvision.errors import CardError, SetvisionError
-from setvision.game.verdict import Verdict
-from setvision.table.claims import judge, judge_no_set, judge_seen
-from setvision.table.seen import SeenCard, pick
+from setvision.game.typed import typed_red, worded
+from setvision.game.variants import Variant
+from setvision.game.verdict import Verdict, rule
+from setvision.table.seen import pick
 from setvision.wording import counted
 
-_EXIT_CODES = {
-    "set": 0,
-    "no-set": 0,
-    "not-set": output.CLAIM_FAILS,
-    "has-set": output.CLAIM_FAILS,
-    "unsure": output.UNSURE,
-}
+if TYPE_CHECKING:
+    from setvision.cli.photos import ReadingOptions
+    from setvision.table.answer import Answer
+
 _TYPE_IT = "type it with --card"
+_HOW_MANY = {3: "three", 4: "four"}
 
 
 def check(
     cards: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[CARD CARD CARD]", help='Three cards, like "2 red striped ovals". With --photo, three ids.'
+            metavar="[CARD CARD CARD]",
+            help='Three cards, like "2 red striped ovals", or four for UltraSet. With a photo, their ids.',
         ),
     ] = None,
     photo: Annotated[str | None, typer.Option(metavar="PHOTO", help="Rule on cards in this photo.")] = None,
     no_set: Annotated[bool, typer.Option("--no-set", help="Rule on the claim that the photo holds no set.")] = False,
+    out: Annotated[Path | None, typer.Option("--output", "-o", help="Write a picture of the evidence here.")] = None,
+    show: Annotated[bool, typer.Option("--show", help="Open the evidence in a window.")] = False,
     card: options.Cards = None,
     area: options.Area = None,
     reader: options.ReaderOption = options.Reader.BOTH,
+    variant: options.VariantOption = None,
+    colour_name: options.ColourNameOption = None,
+    sample: options.SamplePhoto = False,
     as_json: options.Json = False,
 ) -> int:
     """Is this a set, and why. Exits 0 if the claim holds, 1 if it fails and 3 if it cannot tell."""
-    cards = cards or []
-    if photo is None:
-        if no_set or card or area:
-            raise SetvisionError("--no-set, --card and --area need a photo. Add --photo PHOTO.")
-        if len(cards) != 3:
-            raise CardError(f'Give three cards, not {len(cards)}. Put each in quotes, like "2 red striped ovals".')
-        verdict = judge(*cards)
+    cards, played = cards or [], options.parse_variant(variant)
+    if photo is None and not sample:
+        if no_set or card or area or out or show:
+            raise SetvisionError("--no-set, --card, --area, -o and --show need a photo. Add --photo PHOTO.")
+        return _say(_judge_typed(cards, played, options.parse_colour_name(colour_name)), as_json)
+    if photo is not None and sample:
+        raise SetvisionError("Give --photo or --sample, not both.")
+    ids = [options.parse_id(text) for text in cards]
+    if len(ids) not in ((0,) if no_set else (0, played.take)):
+        raise CardError("--no-set takes no ids." if no_set else _wrong_count(len(ids), "ids", played))
+    reading = options.reading_options(reader, area, card, variant, colour_name)
+    return _check_photo(photo, None if no_set else ids, reading, out, show, as_json)
+
+
+def _judge_typed(cards: Sequence[str], variant: Variant, red: str | None) -> Verdict:
+    if len(cards) != variant.take:
+        raise CardError(f'{_wrong_count(len(cards), "cards", variant)} Put each in quotes, like "2 red striped ovals".')
+    take = [worded(text) for text in cards]
+    return rule(take, (), variant, red or typed_red(take))
+
+
+def _wrong_count(count: int, things: str, variant: Variant) -> str:
+    other_game = " (four need --variant ultraset)" if count == 4 else ""
+    return f"Give {_HOW_MANY[variant.take]} {things}, not {count}{other_game}."
+
+
+def _check_photo(
+    photo: str | None, ids: Sequence[int] | None, reading: ReadingOptions, out: Path | None, show: bool, as_json: bool
+) -> int:
+    """With None for `ids` the claim is "no set", and with none it is about every card in the photo."""
+    from setvision.cli.overlays import Overlays
+    from setvision.cli.photos import results, sample_photo
+
+    source = sample_photo() if photo is None else photo
+    overlays = Overlays([source], out, show, into_folder=False)
+    [(_, result)] = results([source], reading)
+    if isinstance(result, SetvisionError):
+        raise result
+    from setvision.api.photo import answer_of, as_image, picture_of
+    from setvision.overlay.sheets import verdict_sheet
+
+    answer = answer_of(result)
+    if ids is None:
+        for warning in answer.warnings:
+            output.tell(warning)
+        verdict = answer.judge_no_set(_TYPE_IT)
     else:
-        ids = [options.parse_id(text) for text in cards]
-        if len(ids) not in ((0,) if no_set else (0, 3)):
-            raise CardError("--no-set takes no ids." if no_set else f"Give three ids, not {len(ids)}.")
-        table = _read_table(photo, reader, area, card, about_whole_table=no_set or not ids)
-        verdict = judge_no_set(table, _TYPE_IT) if no_set else _judge_three(table, ids)
+        ids = ids or _only_take(answer)
+        verdict = answer.judge(pick(answer.cards, ids), _TYPE_IT) if ids else _too_few(answer)
+    code = _say(verdict, as_json)
+    if overlays.wanted:
+        picture = as_image(verdict_sheet(picture_of(result), answer, ids or (), verdict))
+        return code if overlays.deliver(picture, source) else output.BAD_INPUT
+    return code
+
+
+def _only_take(answer: Answer) -> list[int]:
+    """The ids in a photo of just one take, or none if it shows too few cards."""
+    count, take = len(answer.cards), answer.variant.take
+    if count > take:
+        raise CardError(f'The photo holds {count} cards. Add the {_HOW_MANY[take]} ids that "setvision find" shows.')
+    return [seen.id for seen in answer.cards] if count == take else []
+
+
+def _too_few(answer: Answer) -> Verdict:
+    found = f"Found {counted(len(answer.cards), 'card')}, not {_HOW_MANY[answer.variant.take]}."
+    cards = tuple(seen.card for seen in answer.cards)
+    return Verdict("unsure", cards, (), f"{found} Take a closer photo, or add a card with --card.")
+
+
+def _say(verdict: Verdict, as_json: bool) -> int:
     if as_json:
         output.say_json(verdict.to_json())
     else:
         output.say(verdict.reason)
-    return _EXIT_CODES[verdict.verdict]
-
-
-def _read_table(
-    photo: str, reader: options.Reader, area: str | None, cards: list[str] | None, about_whole_table: bool
-) -> Sequence[SeenCard]:
-    from setvision.cli.photos import ReadingOptions, results
-
-    [(_, result)] = results(
-        [photo], ReadingOptions(reader.value, options.parse_area(area), options.parse_corrections(cards))
-    )
-    if isinstance(result, SetvisionError):
-        raise result
-    if about_whole_table and len(result.cards) > 3:
-        for warning in result.warnings:
-            output.tell(warning)
-    return result.cards
-
-
-def _judge_three(table: Sequence[SeenCard], ids: Sequence[int]) -> Verdict:
-    if ids:
-        return judge_seen(pick(table, ids), table, _TYPE_IT)
-    if len(table) > 3:
-        raise CardError(f'The photo holds {len(table)} cards. Add the three ids that "setvision find" shows.')
-    if len(table) < 3:
-        advice = f"Found {counted(len(table), 'card')}, not three. Take a closer photo, or add a card with --card."
-        return Verdict("unsure", tuple(seen.card for seen in table), (), advice)
-    return judge_seen(table, table, _TYPE_IT)
+    return 0 if verdict else output.UNSURE if verdict.verdict == "unsure" else output.CLAIM_FAILS

@@ -1,7 +1,4 @@
-"""The program's entry: its commands, and the one place where errors and Ctrl-C become exit codes.
-
-Commands import what they need when they run, so that `--help` and typed `check` start without OpenCV.
-"""
+"""The program's entry, and the one place where errors and Ctrl-C become exit codes."""
 
 from __future__ import annotations
 
@@ -10,48 +7,38 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Annotated
+from importlib import import_module
 
-import typer
-
-from setvision import __version__
-from setvision.cli import check, doctor, find, output, referee, report, serve, watch
+from setvision.cli import output
+from setvision.cli.shortcut import plain_find
 from setvision.errors import SetvisionError, os_cause
 
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
-app = typer.Typer(
-    help="Read physical SET cards from a photo or a camera, find the sets and referee the game.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _command in (find.find, check.check, watch.watch, referee.referee, report.report, serve.serve, doctor.doctor):
-    app.command()(_command)
+
+def __getattr__(name: str) -> object:
+    """`app` is Typer's application, loaded when it is first wanted."""
+    if name == "app":
+        return import_module("setvision.cli.commands").app
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        output.say(f"setvision {__version__}")
-        raise typer.Exit
+def _dispatch(arguments: Sequence[str]) -> int:
+    if (given := plain_find(arguments)) is not None:
+        from setvision.cli.finding import Finding
 
+        return Finding(**given).run()
+    from setvision.cli.commands import dispatch
 
-@app.callback()
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Typer reads the program's own options from this signature."""
+    return dispatch(list(arguments))
 
 
 def main(arguments: Sequence[str]) -> int:
     """Run a command and return its exit code."""
     try:
-        return int(app(list(arguments), prog_name="setvision", standalone_mode=False) or 0)
-    except (KeyboardInterrupt, typer.Abort):
+        return _dispatch(arguments)
+    except KeyboardInterrupt:
         return _INTERRUPTED
     except output.ClosedPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it exits.

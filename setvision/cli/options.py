@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from setvision.errors import CardError, SetvisionError
-from setvision.game.cards import Card
-from setvision.game.notation import parse_card
+from setvision.game.notation import parse_card, red_named
+from setvision.game.variants import STANDARD, Variant, variant_named
 from setvision.geometry import area_box
 from setvision.table.hints import MAX_HINT
 
-Correction = tuple[int | None, Card | None]
+if TYPE_CHECKING:
+    from setvision.cli.photos import Correction, ReadingOptions
+
 _ANY_PICTURE = (10**9, 10**9)
 
 
@@ -39,7 +41,19 @@ Cards = Annotated[
     list[str] | None,
     typer.Option("--card", metavar="[ID=]CARD", help="Correct a card (ID=CARD), drop one (ID=none) or add one (CARD)."),
 ]
+VariantOption = Annotated[
+    str | None,
+    typer.Option("--variant", metavar="set|ultraset", help="An UltraSet is two pairs that one card would complete."),
+]
+ColourNameOption = Annotated[
+    str | None,
+    typer.Option(
+        "--colour-name", metavar="red|orange", help="What to call the red ink. By default, what it looks like."
+    ),
+]
 Source = Annotated[str, typer.Argument(metavar="[SOURCE]", help="A camera's number, a video file or a stream's URL.")]
+Every = Annotated[bool, typer.Option("--all", help="List every set, however many there are.")]
+SamplePhoto = Annotated[bool, typer.Option("--sample", help="Use the rendered sample photo.")]
 SampleFilm = Annotated[bool, typer.Option("--sample", help="Use the rendered sample clip.")]
 NoWindow = Annotated[bool, typer.Option("--no-window", help="Only print events. A file is read as fast as possible.")]
 
@@ -53,6 +67,14 @@ def parse_area(text: str | None) -> list[float] | None:
         raise SetvisionError(f'"{text}" is not an area. Give left,top,right,bottom, such as 0,0.2,1,0.9.') from None
     area_box(area, _ANY_PICTURE)
     return area
+
+
+def parse_variant(text: str | None) -> Variant:
+    return STANDARD if text is None else variant_named(text)
+
+
+def parse_colour_name(text: str | None) -> str | None:
+    return None if text is None else red_named(text)
 
 
 def parse_id(text: str) -> int:
@@ -69,3 +91,13 @@ def parse_corrections(texts: Sequence[str] | None) -> list[Correction]:
         dropped = equals and card.strip().lower() == "none"
         corrections.append((parse_id(card_id) if equals else None, None if dropped else parse_card(card)))
     return sorted(corrections, key=lambda correction: correction[0] is not None)
+
+
+def reading_options(
+    reader: Reader, area: str | None, cards: Sequence[str] | None, variant: str | None, colour_name: str | None
+) -> ReadingOptions:
+    from setvision.cli.photos import ReadingOptions
+
+    return ReadingOptions(
+        reader.value, parse_area(area), parse_corrections(cards), parse_variant(variant), parse_colour_name(colour_name)
+    )

@@ -1,4 +1,4 @@
-"""Where `find` puts its overlays: a file, a folder or a window. Never over a photo."""
+"""Where `find` and `check` put their pictures: a file, a folder or a window. Never over a photo."""
 
 from __future__ import annotations
 
@@ -17,8 +17,6 @@ from setvision.wording import listed
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-    from setvision.api.photo import Result
 
 _FORMATS = {
     ".png": "PNG",
@@ -57,14 +55,15 @@ class Overlays:
             except OSError as error:
                 raise SetvisionError(f"Cannot write {target}: {os_cause(error)}. Choose another place.") from error
 
-    def deliver(self, result: Result, hint: int | None, explain: bool) -> bool:
+    @property
+    def wanted(self) -> bool:
+        return self._target is not None or self._show
+
+    def deliver(self, picture: Image, source: str) -> bool:
         """Write and show the overlay as asked. False after a failure, which it has reported."""
-        if self._target is None and not self._show:
-            return True
-        picture = result.draw(hint=hint, explain=explain)
         try:
             if self._target is not None:
-                path = _free_name(self._target, result.source) if self._in_folder else self._target
+                path = _free_name(self._target, source) if self._in_folder else self._target
                 write_whole(path, _encoded(picture, path))
                 output.tell(f"Wrote {path}")
             if self._show:

@@ -13,8 +13,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from setvision.cli.options import Correction
 from setvision.errors import CardError, PhotoError, SetvisionError
+from setvision.files import SAMPLE_PHOTO, shipped
+from setvision.game.cards import Card
+from setvision.game.notation import name_of
+from setvision.game.variants import STANDARD, Variant
 from setvision.pictures.file_kinds import pictures_in
 from setvision.pictures.photo import Photo, decode, read_file, read_stream
 from setvision.wording import listed
@@ -22,6 +25,7 @@ from setvision.wording import listed
 if TYPE_CHECKING:
     from setvision.api.photo import Result
 
+Correction = tuple[int | None, Card | None]
 STANDARD_INPUT = "-"
 _REFUSAL_SECONDS = 0.02
 
@@ -30,9 +34,15 @@ _REFUSAL_SECONDS = 0.02
 class ReadingOptions:
     """How the user asked for photos to be read."""
 
-    reader: str
-    area: Sequence[float] | None
-    corrections: Sequence[Correction]
+    reader: str = "both"
+    area: Sequence[float] | None = None
+    corrections: Sequence[Correction] = ()
+    variant: Variant = STANDARD
+    red: str | None = None
+
+
+def sample_photo() -> str:
+    return str(shipped(SAMPLE_PHOTO))
 
 
 def expand(names: Sequence[str]) -> list[str]:
@@ -88,12 +98,13 @@ def _result(source: str, loading: Future[tuple[bytes, Photo]] | None, reading: R
     if loading and not wait([loading], _REFUSAL_SECONDS).done:
         import_module("setvision.api.photo")  # Slow, so it overlaps the decoding, but a refusal does not wait for it.
     content, photo = loading.result() if loading else _load(source)
-    from setvision.api.photo import analyse
+    from setvision.api.photo import analyse, answer_of
 
-    result = analyse(source, photo, content, reading.reader, reading.area)
+    result = analyse(source, photo, content, reading.reader, reading.area, reading.variant, reading.red)
     for card_id, card in reading.corrections:
         result = result.corrected(card_id, card)
     for _, card in reading.corrections:
-        if len(ids := [seen.id for seen in result.cards if seen.card == card and seen.certain]) > 1:
-            raise CardError(f"The same card is there twice: {card}, as cards {listed(ids)}. Correct or drop one.")
+        if card and len(ids := [seen.id for seen in result.cards if seen.card == card and seen.certain]) > 1:
+            name = name_of(card, answer_of(result).red)
+            raise CardError(f"The same card is there twice: {name}, as cards {listed(ids)}. Correct or drop one.")
     return result

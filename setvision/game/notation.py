@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from setvision.errors import CardError
+from setvision.errors import CardError, SetvisionError
 from setvision.game.cards import FEATURES, Card, Colour
 from setvision.game.vocabulary import EXAMPLE, features_in
 from setvision.wording import listed
@@ -23,6 +23,13 @@ class Worded:
     def __str__(self) -> str:
         _, colour, filling, shape = self.words
         return f"{self.card.number} {colour} {filling} {plural(shape) if self.card.number > 1 else shape}"
+
+
+def red_named(name: str) -> str:
+    """One of RED_NAMES, as people type it. Raises SetvisionError."""
+    if (word := str(name).strip().casefold()) not in RED_NAMES:
+        raise SetvisionError(f'The colour name must be {listed(RED_NAMES, "or")}, not "{name}".')
+    return word
 
 
 def colour_name(card: Card, red: str = "red") -> str:

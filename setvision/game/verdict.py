@@ -24,20 +24,19 @@ class Verdict:
     broken: tuple[str, ...]
     reason: str
     _question: Question | None = field(default=None, repr=False, compare=False)
-    _red: str = field(default="red", repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.verdict in ("set", "no-set")
 
     def to_json(self) -> dict[str, Any]:
         """The object that `setvision check --json` prints. An UltraSet adds its `pairs` and their `link`."""
-        cards = [named_json(card, self._red) for card in self.cards]
+        cards = [card_json(card) for card in self.cards]
         fields = {"verdict": self.verdict, "cards": cards, "broken": list(self.broken), "reason": self.reason}
         if self.verdict != "set" or len(cards) != 4:
             return fields
         pairing = best_pairing(self.cards)
         a, b, c, d = (cards[position] for position in pairing.order)
-        return {**fields, "pairs": [[a, b], [c, d]], "link": named_json(pairing.needs[0], self._red)}
+        return {**fields, "pairs": [[a, b], [c, d]], "link": card_json(pairing.needs[0])}
 
 
 def named_json(card: Card, red: str) -> dict[str, int | str]:
@@ -66,11 +65,11 @@ def rule(
     broken = broken_in(cards)
     if not broken:
         reason = f"A{variant.a_noun[1:]}: {phrases.why_good(take, red)}."
-        return Verdict("set", cards, (), reason, _red=red)
+        return Verdict("set", cards, (), reason)
     reason = f"Not {variant.a_noun}: {phrases.why_bad(take, broken, red)}."
     if len(broken) == 1 and len(take) == 3 and on_table is not None:
         reason += phrases.needed_card(take, on_table, red)
-    return Verdict("not-set", cards, broken, reason, _red=red)
+    return Verdict("not-set", cards, broken, reason)
 
 
 def check_size(cards: int, variant: Variant) -> None:

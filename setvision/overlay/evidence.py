@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import FEATURES
+from setvision.game.notation import name_of
 from setvision.overlay.text import AMBER, BLACK, GREY, WHITE, label, paste
 from setvision.pictures.arrays import Pixels
+from setvision.table.naming import evidence_of
 from setvision.table.seen import SeenCard, reading_of
 from setvision.vision.straighten import CROP_WH, straighten
 
@@ -17,9 +19,9 @@ _PANEL_WH = (900, CROP_WH[1] + 16)
 _LINE = 20
 
 
-def with_evidence(marked_bgr: Pixels, plain_bgr: Pixels, cards: Sequence[SeenCard]) -> Pixels:
+def with_evidence(marked_bgr: Pixels, plain_bgr: Pixels, cards: Sequence[SeenCard], red: str) -> Pixels:
     """The marked picture, and below it a panel for each card that was read."""
-    panels = [_panel(plain_bgr, seen) for seen in cards if reading_of(seen).evidence]
+    panels = [_panel(plain_bgr, seen, red) for seen in cards if reading_of(seen).evidence]
     if not panels:
         return marked_bgr
     panels += [np.full_like(panels[0], BLACK)] * (len(panels) % 2)
@@ -28,13 +30,13 @@ def with_evidence(marked_bgr: Pixels, plain_bgr: Pixels, cards: Sequence[SeenCar
     return np.vstack([cv2.resize(marked_bgr, (sheet.shape[1], height), interpolation=cv2.INTER_AREA), sheet])
 
 
-def _panel(plain_bgr: Pixels, seen: SeenCard) -> Pixels:
+def _panel(plain_bgr: Pixels, seen: SeenCard, red: str) -> Pixels:
     panel = np.full((_PANEL_WH[1], _PANEL_WH[0], 3), BLACK, np.uint8)
     paste(panel, straighten(plain_bgr, np.array(seen.corners, np.float32)), 8, 8)
     left, doubt = CROP_WH[0] + 14, reading_of(seen).doubt
-    title = f"Card {seen.id}: {seen.card}" + (f" ({doubt.fault})" if doubt else "")
+    title = f"Card {seen.id}: {name_of(seen.card, red)}" + (f" ({doubt.fault})" if doubt else "")
     paste(panel, label(title, _LINE + 6, AMBER if doubt else WHITE), left, 6)
-    for row, (feature, evidence) in enumerate(zip(FEATURES, reading_of(seen).evidence, strict=True)):
+    for row, (feature, evidence) in enumerate(zip(FEATURES, evidence_of(seen, red), strict=True)):
         top = 38 + 2 * _LINE * row
         paste(panel, label(f"{feature}: {evidence.answers}", _LINE), left, top)
         if evidence.measurement:

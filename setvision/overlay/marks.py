@@ -1,22 +1,33 @@
-"""The overlay: an outline, an id and a reading for each card, and a letter and a colour for each set."""
+"""The overlay: an outline, an id and a reading for each card, and a letter for each set."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Collection, Sequence
+from itertools import pairwise, product
 
 import cv2
 import numpy as np
 
+from setvision.geometry import Quad, centre, scaled_about_centre
 from setvision.overlay.placing import Room, symbol_zone
-from setvision.overlay.tags import reading_tag, set_colour, set_letter
-from setvision.overlay.text import AMBER, BLACK, WHITE, Bgr, label
+from setvision.overlay.tags import reading_tag, set_colours, set_letter
+from setvision.overlay.text import AMBER, BLACK, GREY, WHITE, Bgr, label, paragraph
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels
 from setvision.table.seen import SeenCard
 
-_MOST_SETS = 26
+MOST_SETS = 26
+_MOST_LETTERS = 7
+_CHOSEN: Bgr = (235, 80, 20)
+_FINE, _BOLD = 0.06, 0.24  # Of a tag's height.
+_DASHES = 4
 _TAG_HEIGHT = 0.17  # Of the square root of a card's area.
 _TAG_HEIGHT_LIMITS = (0.014, 0.04)  # Of the picture's long side.
+
+
+def only_some(count: int) -> str:
+    """A sentence for when there are more sets than get a mark, or nothing."""
+    return f"Only the first {MOST_SETS} of {count} are marked." if count > MOST_SETS else ""
 
 
 class Marks:
@@ -29,29 +40,44 @@ class Marks:
         sets: Sequence[Collection[int]] = (),
         caption: str = "",
         chosen: Collection[int] = (),
+        red: str = "red",
+        face_down: Sequence[Quad] = (),
+        unread: Sequence[Quad] = (),
+        first_letter: int = 0,
     ) -> None:
-        """`sets` hold ids, and may be parts of sets. Sets past the 26th get no mark. `chosen` cards stand out."""
+        """`sets` hold ids, and may be parts of sets. Their letters start at `first_letter`, 0 for A.
+
+        `chosen` cards stand out. A caption also says so when some sets get no mark.
+        """
         cards = [seen for seen in cards if seen.corners]
         self._layer = np.zeros((size_wh[1], size_wh[0], 3), np.uint8)
         self._mask = np.zeros(self._layer.shape[:2], np.uint8)
         zones = [symbol_zone(seen) for seen in cards]
         self._room = Room(size_wh, zones)
-        lettered = sets[:_MOST_SETS]
+        lettered = sets[:MOST_SETS]
+        colours = set_colours(len(lettered))
         memberships = [[index for index, ids in enumerate(lettered) if seen.id in ids] for seen in cards]
+        for quad in face_down:
+            self._place(quad, "face down", GREY)
+        for quad in unread:
+            self._place(quad, "cannot read", AMBER)
         for seen, indices in zip(cards, memberships, strict=True):
-            self._outline(seen, indices, seen.id in chosen)
+            if seen.id in chosen:
+                self._halo(seen.corners)
+            self._outline(seen, [colours[index] for index in indices if colours[index] != WHITE])
         for seen in cards:
-            tag = reading_tag(seen.id, seen.card, seen.certain, self._tag_height(seen))
-            self._stick(
-                tag, self._room.place(np.array(seen.corners), tag.shape[1] / len(tag), len(tag), from_below=False)
-            )
+            tag = reading_tag(seen.id, seen.card, seen.certain, self._tag_height(seen.corners), red)
+            self._fix(tag, seen.corners, from_below=False)
         for seen, indices in zip(cards, memberships, strict=True):
+            side = round(1.25 * self._tag_height(seen.corners))
+            if seen.id in chosen:
+                self._fix(label("chosen", side, WHITE, _CHOSEN), seen.corners, from_below=True)
             if indices:
-                self._letters(seen, indices)
-        if caption:
-            self._caption(caption)
+                self._letters(seen, [set_letter(first_letter + index, side, colours[index]) for index in indices])
         for zone in zones:  # Where cards overlap, one's outline would cross another's symbols.
             cv2.fillConvexPoly(self._mask, zone.round().astype(np.int32), 0)
+        if caption:
+            self._caption(f"{caption} {only_some(len(sets))}".strip())
 
     def over(self, picture_bgr: Pixels, shift: tuple[int, int] = (0, 0)) -> Pixels:
         """A marked copy of the picture, with the marks moved by `shift` pixels."""
@@ -64,49 +90,68 @@ class Marks:
         )
         return marked
 
-    def _tag_height(self, seen: SeenCard) -> int:
+    def _tag_height(self, quad: Quad) -> int:
         low, high = (share * max(self._mask.shape) for share in _TAG_HEIGHT_LIMITS)
-        by_card = _TAG_HEIGHT * math.sqrt(cv2.contourArea(np.array(seen.corners, np.float32)))
+        by_card = _TAG_HEIGHT * math.sqrt(cv2.contourArea(np.array(quad, np.float32)))
         return max(8, round(min(high, max(low, by_card))))
 
-    def _outline(self, seen: SeenCard, set_indices: Sequence[int], chosen: bool) -> None:
-        """Solid for a certain card and dashed for a doubtful one, in the colours of its sets."""
-        colours: list[Bgr] = [set_colour(index) for index in set_indices] or [WHITE if seen.certain else AMBER]
-        weight = max(
-            1, round(self._tag_height(seen) * (0.45 if chosen else 0.24 if set_indices or not seen.certain else 0.06))
-        )
-        corners = np.array(seen.corners)
-        cv2.polylines(self._layer, [corners.round().astype(np.int32)], True, BLACK, weight + 4)
-        cv2.polylines(self._mask, [corners.round().astype(np.int32)], True, 255, weight + 2)
-        pieces = len(colours) if seen.certain else 8
-        for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-            points = np.linspace(start, end, pieces + 1).round().astype(int).tolist()
-            for piece in range(0, pieces, 1 if seen.certain else 2):
-                colour = colours[(piece if seen.certain else piece // 2) % len(colours)]
-                cv2.line(self._layer, points[piece], points[piece + 1], colour, weight, cv2.LINE_AA)
+    def _outline(self, seen: SeenCard, colours: Sequence[Bgr]) -> None:
+        """In the colours of its sets for a certain card. Dashed amber means doubt, and nothing else does."""
+        if not seen.certain:
+            self._ring(seen.corners, _BOLD, [AMBER, BLACK] * _DASHES)
+        else:
+            self._ring(seen.corners, _BOLD if colours else _FINE, colours or [WHITE])
 
-    def _letters(self, seen: SeenCard, set_indices: Sequence[int]) -> None:
+    def _halo(self, quad: Quad) -> None:
+        self._ring(scaled_about_centre(quad, 1.06), 3.2 * _BOLD, [WHITE])
+        self._ring(scaled_about_centre(quad, 1.06), 2.2 * _BOLD, [_CHOSEN], edged=False)
+
+    def _place(self, quad: Quad, words: str, colour: Bgr) -> None:
+        """Something that is no card of the table, with a word across its middle."""
+        self._ring(quad, _BOLD if colour == AMBER else 2 * _FINE, [colour, BLACK] * _DASHES)
+        tag = label(words, self._tag_height(quad), BLACK, colour)
+        box = ((UNIT_SQUARE - 0.5) * tag.shape[1::-1] + centre(quad)).astype(np.float32)
+        self._room.claim(box)
+        self._stick(tag, box)
+
+    def _ring(self, quad: Quad, boldness: float, colours: Sequence[Bgr], edged: bool = True) -> None:
+        """An outline with each side shared among the colours."""
+        weight = max(1, round(self._tag_height(quad) * boldness))
+        corners = np.array(quad)
+        if edged:
+            cv2.polylines(self._layer, [corners.round().astype(np.int32)], True, BLACK, weight + 4)
+            cv2.polylines(self._mask, [corners.round().astype(np.int32)], True, 255, weight + 2)
+        for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+            points = np.linspace(start, end, len(colours) + 1).round().astype(int).tolist()
+            for (here, there), colour in zip(pairwise(points), colours, strict=True):
+                if colour != BLACK:
+                    cv2.line(self._layer, here, there, colour, weight, cv2.LINE_AA)
+
+    def _fix(self, tag: Pixels, quad: Quad, from_below: bool) -> None:
+        self._stick(tag, self._room.place(np.array(quad), tag.shape[1] / len(tag), len(tag), from_below))
+
+    def _letters(self, seen: SeenCard, letters: Sequence[Pixels]) -> None:
         """Upright letters, in a row or, beside a steep edge, in a column."""
-        side = round(1.25 * self._tag_height(seen))
-        quad = self._room.place(np.array(seen.corners), len(set_indices), side, from_below=True)
-        letters = [set_letter(index, side) for index in set_indices]
+        if len(letters) > _MOST_LETTERS:
+            letters = [*letters[: _MOST_LETTERS - 1], cv2.resize(label("+", len(letters[0])), letters[0].shape[1::-1])]
+        row = np.hstack(letters)
+        quad = self._room.place(np.array(seen.corners), row.shape[1] / len(row), len(row), from_below=True)
         run, rise = quad[1] - quad[0]
-        if abs(rise) <= run:
-            self._stick(np.hstack(letters), quad)
+        if abs(rise) <= run or letters[0].shape[1] > len(row):
+            self._stick(row, quad)
         else:
             self._stick(np.vstack(letters), np.roll(quad, 1 if rise > 0 else -1, axis=0))
 
     def _caption(self, text: str) -> None:
-        """In the first corner with room for it."""
+        """In the first corner with room for it, or else at its smallest over the last."""
         height, width = self._mask.shape
-        for share in (0.034, 0.024, 0.017):
-            strip = label(text, max(8, round(share * max(width, height))))
-            size = np.array(strip.shape[1::-1])
-            for corner in UNIT_SQUARE:
-                quad = (UNIT_SQUARE * size + corner * ((width, height) - size)).astype(np.float32)
-                if self._room.claim(quad):
-                    self._stick(strip, quad)
-                    return
+        for share, corner in product((0.034, 0.024, 0.017), UNIT_SQUARE):
+            block = paragraph(text, max(8, round(share * max(width, height))), width)
+            size = np.array(block.shape[1::-1])
+            quad = (UNIT_SQUARE * size + corner * ((width, height) - size)).astype(np.float32)
+            if len(block) <= height / 8 and self._room.claim(quad):
+                break
+        self._stick(block, quad)
 
     def _stick(self, tag: Pixels, quad: Floats) -> None:
         left, top = np.maximum(quad.min(axis=0) - 1, 0).astype(int)

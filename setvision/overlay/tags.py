@@ -7,44 +7,58 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from setvision.game.cards import Card, Colour, Filling, Shape
-from setvision.overlay.text import AMBER, BLACK, WHITE, Bgr, label
+from setvision.game.cards import Card, Filling, Shape
+from setvision.game.notation import colour_name
+from setvision.overlay.text import AMBER, BLACK, WHITE, Bgr, label, paste
 from setvision.pictures.arrays import Floats, Pixels
 from setvision.wording import set_name
 
-# The Okabe-Ito palette, which colour-blind players can tell apart.
-_SET_COLOURS: tuple[Bgr, ...] = (
-    (233, 180, 86),
-    (0, 159, 230),
-    (115, 158, 0),
-    (167, 121, 204),
-    (66, 228, 240),
-    (0, 94, 213),
-    (178, 114, 0),
-)
-_INKS: dict[Colour, Bgr] = {Colour.RED: (30, 40, 215), Colour.GREEN: (60, 135, 0), Colour.PURPLE: (160, 40, 105)}
+# None is near amber, which means doubt. The letters tell them apart for colour-blind players.
+_SET_COLOURS: tuple[Bgr, ...] = ((255, 190, 70), (190, 110, 255), (110, 225, 60), (255, 120, 160))
+_INKS: dict[str, Bgr] = {"red": (30, 40, 215), "orange": (0, 105, 230), "green": (60, 135, 0), "purple": (160, 40, 105)}
 _DRAWN_HEIGHT = 96
 
 
-def set_colour(index: int) -> Bgr:
-    return _SET_COLOURS[index % len(_SET_COLOURS)]
+def set_colours(count: int) -> tuple[Bgr, ...]:
+    """A colour for each set. More sets than colours would make a tangle, so they go by their letters alone."""
+    return _SET_COLOURS[:count] if count <= len(_SET_COLOURS) else (WHITE,) * count
 
 
-def set_letter(index: int, side: int) -> Pixels:
-    return cv2.resize(label(set_name(index), side, BLACK, set_colour(index)), (side, side))
+def set_letter(index: int, side: int, colour: Bgr) -> Pixels:
+    """A badge `side` pixels tall, square for one letter."""
+    name = set_name(index)
+    drawn = label(name, side, BLACK, colour)
+    badge = cv2.resize(drawn, (side, side)) if len(name) == 1 else drawn.copy()
+    cv2.rectangle(badge, (0, 0), (badge.shape[1] - 1, side - 1), BLACK, 1 + side // 24)
+    return badge
 
 
-def reading_tag(card_id: int, card: Card, certain: bool, height: int) -> Pixels:
+def id_badge(card_id: int, certain: bool, height: int) -> Pixels:
+    return label(str(card_id), height) if certain else label(f"{card_id}?", height, BLACK, AMBER)
+
+
+def reading_tag(card_id: int, card: Card, certain: bool, height: int, red: str = "red") -> Pixels:
     """The id, the symbols as read, and the colour in words for those who cannot see it."""
-    badge = label(str(card_id), height) if certain else label(f"{card_id}?", height, BLACK, AMBER)
-    symbols = [_symbol(card.shape, card.filling, card.colour, height)] * card.number
-    tag = np.hstack([badge, *symbols, label(card.colour.value, height, _INKS[card.colour], WHITE)])
+    word = colour_name(card, red)
+    symbols = [_symbol(card.shape, card.filling, _INKS[word], height)] * card.number
+    tag = np.hstack([id_badge(card_id, certain, height), *symbols, label(word, height, _INKS[word], WHITE)])
     cv2.rectangle(tag, (0, 0), (tag.shape[1] - 1, height - 1), BLACK if certain else AMBER, 1 + height // 24)
     return tag
 
 
+def drawn_card(card: Card, size_wh: tuple[int, int], red: str = "red") -> Pixels:
+    """An upright picture of a card that no photo shows."""
+    width, height = size_wh
+    side = max(2, round(min(0.86 * width, 0.55 * height)))
+    symbol = np.rot90(_symbol(card.shape, card.filling, _INKS[colour_name(card, red)], side))
+    symbols = np.vstack([symbol] * card.number)
+    face = np.full((height, width, 3), WHITE, np.uint8)
+    paste(face, symbols, (width - symbols.shape[1]) // 2, (height - len(symbols)) // 2)
+    return face
+
+
 @lru_cache(maxsize=256)
-def _symbol(shape: Shape, filling: Filling, colour: Colour, height: int) -> Pixels:
+def _symbol(shape: Shape, filling: Filling, colour: Bgr, height: int) -> Pixels:
     width = round(0.56 * _DRAWN_HEIGHT)
     outline = [(_outline(shape) * (0.19, 0.37) * _DRAWN_HEIGHT + (width / 2 + 3, _DRAWN_HEIGHT / 2)).astype(np.int32)]
     ink = np.zeros((_DRAWN_HEIGHT, width), np.uint8)
@@ -54,7 +68,7 @@ def _symbol(shape: Shape, filling: Filling, colour: Colour, height: int) -> Pixe
         ink[np.arange(_DRAWN_HEIGHT) % 16 > 5] = 0
     cv2.polylines(ink, outline, True, 255, 5)
     cover = cv2.resize(ink, (max(1, round(0.56 * height)), height), interpolation=cv2.INTER_AREA)[..., None] / 255
-    symbol: Pixels = (cover * _INKS[colour] + (1 - cover) * 255).astype(np.uint8)
+    symbol: Pixels = (cover * colour + (1 - cover) * 255).astype(np.uint8)
     return symbol
 
 

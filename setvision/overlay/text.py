@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import accumulate
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -85,6 +87,21 @@ def wrapped(text: str, height: int, width: int) -> tuple[str, ...]:
         else:
             lines[-1] = f"{lines[-1]} {word}" if lines[-1] else word
     return tuple(lines)
+
+
+def paragraph(text: str, line_height: int, most_width: int, colour: Bgr = WHITE, background: Bgr = BLACK) -> Pixels:
+    """The text on as many lines as it needs, and no wider than it needs."""
+    lines = [label(line, line_height, colour, background) for line in wrapped(text, line_height, most_width)]
+    return stacked(lines, background)
+
+
+def stacked(parts: Sequence[Pixels], background: Bgr = BLACK) -> Pixels:
+    """The parts one under another, flush left."""
+    width = max(part.shape[1] for part in parts)
+    sheet = np.full((sum(map(len, parts)), width, 3), background, np.uint8)
+    for part, top in zip(parts, accumulate(map(len, parts), initial=0), strict=False):
+        paste(sheet, part, 0, top)
+    return sheet
 
 
 def paste(picture: Pixels, part: Pixels, left: int, top: int) -> None:

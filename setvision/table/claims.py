@@ -21,7 +21,7 @@ from setvision.table.seen import Doubt, SeenCard, known_card, plausible_cards, r
 from setvision.wording import counted
 
 _MAX_READINGS_TRIED = 300
-_CORRECT_IT = "correct the reading"
+CORRECT_IT = "correct the reading"
 
 
 def judge(
@@ -49,7 +49,7 @@ def judge(
 def judge_seen(
     take: Sequence[SeenCard],
     table: Sequence[SeenCard] | None = None,
-    otherwise: str = _CORRECT_IT,
+    otherwise: str = CORRECT_IT,
     variant: Variant = STANDARD,
     red: str = "red",
 ) -> Verdict:
@@ -61,7 +61,7 @@ def judge_seen(
             raise CardError(f"Card {first.id} is there twice. Choose {variant.take} different cards.")
         if first.card == second.card and first.certain and second.certain and first.corners and second.corners:
             twins = f"Cards {first.id} and {second.id} both read as {name_of(first.card, red)}."
-            return Verdict("unsure", cards, (), f"{twins} Look at them, and {otherwise}.", _red=red)
+            return Verdict("unsure", cards, (), f"{twins} Look at them, and {otherwise}.")
     words = [standard_words(card, red) for card in cards]
     question = weakest_question(take)
     if question is None:
@@ -69,10 +69,10 @@ def judge_seen(
         return rule(words, on_table, variant, red)
     broken = _surely_broken(take)
     if not broken:
-        return Verdict("unsure", cards, (), phrases.asking_in_full(question, otherwise, red), question, red)
+        return Verdict("unsure", cards, (), phrases.asking_in_full(question, otherwise, red), question)
     plain = [name for name in broken if name not in doubted_features(take)]
     why = phrases.why_bad(words, plain, red) if plain else phrases.why_bad_anyhow(broken[0], variant)
-    return Verdict("not-set", cards, broken, f"Not {variant.a_noun}: {why}.", _red=red)
+    return Verdict("not-set", cards, broken, f"Not {variant.a_noun}: {why}.")
 
 
 def doubted_features(cards: Sequence[SeenCard]) -> list[str]:
@@ -101,7 +101,7 @@ def _surely_broken(take: Sequence[SeenCard]) -> tuple[str, ...]:
 
 def judge_no_set(
     table: Sequence[SeenCard],
-    otherwise: str = _CORRECT_IT,
+    otherwise: str = CORRECT_IT,
     variant: Variant = STANDARD,
     red: str = "red",
     unread: int = 0,
@@ -115,17 +115,17 @@ def judge_no_set(
         return Verdict("unsure", (), (), "No cards were found. Get the whole table in the picture and try again.")
     among = f"these {len(table)} cards" if len(table) > 1 else counted(1, "card")
     if _surely_has_take(table, variant):
-        return Verdict("has-set", cards, (), f"There is {variant.a_noun} among {among}. Keep looking.", _red=red)
+        return Verdict("has-set", cards, (), f"There is {variant.a_noun} among {among}. Keep looking.")
     if possible := next(_possible_takes(table, variant), None):
         seen, needed = min((pair for pair in possible if not pair[0].certain), key=lambda pair: pair[0].confidence)
         differing = [feature for feature in range(4) if needed[feature] != seen.card.code[feature]]
         question = _question(seen, edition_of(cards), differing or range(4))
-        return Verdict("unsure", cards, (), phrases.asking_in_full(question, otherwise, red), question, red)
+        return Verdict("unsure", cards, (), phrases.asking_in_full(question, otherwise, red), question)
     if unread:
         missed = f"but {counted(unread, 'place')} could hold a card that I cannot read"
         reason = f"No {variant.noun} among {among}, {missed}. Look there, and {otherwise}."
-        return Verdict("unsure", cards, (), reason, _red=red)
-    return Verdict("no-set", cards, (), f"No {variant.noun} among {among}.", _red=red)
+        return Verdict("unsure", cards, (), reason)
+    return Verdict("no-set", cards, (), f"No {variant.noun} among {among}.")
 
 
 def _surely_has_take(table: Sequence[SeenCard], variant: Variant) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from itertools import pairwise
 from statistics import median
 
 from setvision.game.cards import Colour
 from setvision.game.notation import spoken_name
-from setvision.geometry import bounds, centre, reading_order
-from setvision.table.seen import SeenCard, reading_of
+from setvision.geometry import Quad, bounds, centre, reading_order
+from setvision.table.seen import Evidence, SeenCard, reading_of
 
 _ORANGE_FROM = 10.0  # Degrees of hue.
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -21,6 +23,11 @@ def red_name(cards: Iterable[SeenCard]) -> str | None:
     if not hues:
         return None
     return "orange" if median(hues) >= _ORANGE_FROM else "red"
+
+
+def evidence_of(seen: SeenCard, red: str) -> list[Evidence]:
+    """How each feature was read, with this deck's word for red."""
+    return [Evidence(*(re.sub(r"\bred\b", red, text) for text in astuple(each))) for each in reading_of(seen).evidence]
 
 
 def where_and_what(seen: SeenCard, table: Sequence[SeenCard], red: str = "red") -> str:
@@ -37,6 +44,12 @@ def place_of(seen: SeenCard, table: Sequence[SeenCard]) -> str:
             if other.id == seen.id:
                 return ", ".join(filter(None, (_row_name(down, len(rows)), _column_name(along, len(row)))))
     return ""
+
+
+def part_of_picture(quad: Quad, size_wh: tuple[int, int]) -> str:
+    """As in "top left" or "middle", for something that is in no row."""
+    x, y = (min(2, max(0, int(3 * along / size))) for along, size in zip(centre(quad), size_wh, strict=True))
+    return f"{('top', '', 'bottom')[y]} {('left', '', 'right')[x]}".strip() or "middle"
 
 
 def _rows(cards: Sequence[SeenCard]) -> list[list[SeenCard]]:

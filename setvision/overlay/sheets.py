@@ -1,0 +1,88 @@
+"""Whole pictures of an answer: the photo with its marks, and what goes beside or below it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from setvision.errors import SetvisionError
+from setvision.game.verdict import Verdict
+from setvision.geometry import scaled_about_centre
+from setvision.overlay.evidence import with_evidence
+from setvision.overlay.marks import MOST_SETS, Marks, only_some
+from setvision.overlay.ruling import ruling_picture
+from setvision.overlay.strip import with_strip
+from setvision.overlay.text import BLACK, stacked
+from setvision.pictures.arrays import Pixels, shrink
+from setvision.table import hints
+from setvision.table.answer import Answer
+from setvision.table.seen import SeenCard, pick
+from setvision.wording import set_name
+
+_DIMMED = 0.45
+_TABLE_UNDER_RULING = 0.56  # Its greatest height, over the ruling's width.
+
+
+def answer_sheet(
+    plain_bgr: Pixels, answer: Answer, hint: int | None, only: str | None, strip: bool, explain: bool
+) -> Pixels:
+    """`only` is the letter of a set to show alone. `strip` adds each marked set as its cards."""
+    answer, first = answer.resized(_size_wh(plain_bgr)), 0
+    shown: Sequence[hints.Group] = answer.sets
+    caption, ground = answer.headline, plain_bgr
+    if only is not None:
+        if hint is not None:
+            raise SetvisionError("A hint keeps the sets secret. Ask for a hint or for one set, not both.")
+        first = hints.set_index(only, answer.sets, answer.variant)
+        shown = answer.sets[first : first + 1]
+        caption, ground = f"{caption} This is {set_name(first)}.", _lit(plain_bgr, shown[0])
+    elif hint is not None:
+        given = hints.hinted(answer.sets, hint)
+        shown = [given] if given else []
+        caption += f" {hints.hint_lead(given, answer.variant)}." if given else ""
+    beside = strip and hint is None and bool(shown)
+    sheet = _marked(ground, answer, shown, "" if beside else caption, first_letter=first)
+    if beside:
+        caption = f"{caption} {only_some(len(shown))}".strip()
+        sheet = with_strip(sheet, plain_bgr, shown[:MOST_SETS], caption, answer.red, first)
+    return with_evidence(sheet, plain_bgr, answer.cards, answer.red) if explain else sheet
+
+
+def verdict_sheet(plain_bgr: Pixels, answer: Answer, ids: Sequence[int], verdict: Verdict) -> Pixels:
+    """The evidence for a take, over the table that it is from. With no ids, the table and the verdict. No set shows."""
+    answer = answer.resized(_size_wh(plain_bgr))
+    if not ids:
+        return _marked(plain_bgr, answer, (), verdict.reason)
+    take = pick(answer.cards, ids)
+    ruling = ruling_picture(plain_bgr, take, verdict, answer.variant, answer.red)
+    if len(answer.cards) == len(take):
+        return ruling
+    width, (table_width, table_height) = ruling.shape[1], answer.size_wh
+    factor = min(width / table_width, _TABLE_UNDER_RULING * width / table_height, 1)
+    small = answer.resized((max(1, int(table_width * factor)), max(1, int(table_height * factor))))
+    table = _marked(_lit(shrink(plain_bgr, small.size_wh), pick(small.cards, ids)), small, (), "")
+    margin = np.full((len(table), (width - table.shape[1]) // 2, 3), BLACK, np.uint8)
+    return stacked([ruling, np.hstack([margin, table])])
+
+
+def _marked(
+    plain_bgr: Pixels, answer: Answer, sets: Sequence[hints.Group], caption: str, first_letter: int = 0
+) -> Pixels:
+    ids = hints.revealed_ids(sets, None)
+    return Marks(
+        answer.size_wh, answer.cards, ids, caption, (), answer.red, answer.face_down, answer.open_places, first_letter
+    ).over(plain_bgr)
+
+
+def _lit(plain_bgr: Pixels, cards: Sequence[SeenCard]) -> Pixels:
+    """The picture dimmed everywhere but on these cards."""
+    spots = np.zeros(plain_bgr.shape[:2], np.uint8)
+    for quad in (scaled_about_centre(seen.corners, 1.04) for seen in cards if seen.corners):
+        cv2.fillConvexPoly(spots, np.array(quad).round().astype(np.int32), 255)
+    return cv2.copyTo(plain_bgr, spots, cv2.convertScaleAbs(plain_bgr, alpha=_DIMMED))
+
+
+def _size_wh(picture: Pixels) -> tuple[int, int]:
+    return picture.shape[1], picture.shape[0]
