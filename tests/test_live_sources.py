@@ -11,6 +11,7 @@ import pytest
 
 from setvision.errors import SourceError
 from setvision.video import cameras
+from setvision.video.awake import MAY_SLEEP, staying_awake
 from setvision.video.sources import open_source, without_secrets
 from tests.support.serving import wait_until
 
@@ -101,6 +102,7 @@ def camera(monkeypatch, tmp_path):
     stand_in = type("Camera", (StandInCamera,), {})
     monkeypatch.setattr(cv2, "VideoCapture", stand_in)
     monkeypatch.setattr(cameras, "_device", lambda number: tmp_path / f"video{number}")
+    monkeypatch.setattr(cameras, "_makes", dict)
     monkeypatch.setattr(cameras.sys, "platform", "linux")
     return stand_in
 
@@ -152,3 +154,46 @@ def test_an_unplugged_camera_is_noticed_and_retried(camera, fault):
         wait_until(lambda: source.trouble)
         camera.gives = "noise"
         wait_until(lambda: not source.trouble)
+
+
+def test_a_live_sources_clock_is_that_of_its_frames(camera):
+    with closing(open_source("0")) as source:
+        before = source.clock()
+        source.read()
+        assert before <= next(filter(None, iter(source.read, 0))).time <= source.clock()
+
+
+def test_a_lost_camera_is_not_replaced_by_the_one_that_takes_its_number(camera, monkeypatch):
+    webcam, built_in, opened = ("Webcam", 1, 2), ("Built-in", 3, 4), []
+    plugged_in = [webcam, built_in]
+    monkeypatch.setattr(cameras, "_makes", lambda: dict(enumerate(plugged_in)))
+    camera.__init__ = lambda self, number, *_: opened.append(plugged_in[number])
+    same = cameras.SameCamera(0)
+    same.open()
+    plugged_in.remove(webcam)
+    with pytest.raises(SourceError):
+        same.open()
+    plugged_in.append(webcam)
+    same.open()
+    assert opened == [webcam, webcam]
+
+
+def test_where_cameras_have_no_names_one_with_another_mode_is_another(camera):
+    same = cameras.SameCamera(0)
+    same.open()
+    camera.get = lambda self, what: 1000
+    with pytest.raises(SourceError, match="another camera"):
+        same.open()
+
+
+@pytest.mark.parametrize(("granted", "told"), [("1", []), ("0", [MAY_SLEEP])])
+def test_the_computer_is_kept_awake_or_the_user_is_told(monkeypatch, granted, told):
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", granted)
+    monkeypatch.setenv("WAKEPY_FORCE_FAILURE", "1" if told else "0")
+    lines = []
+    with staying_awake(lines.append):
+        assert lines == told
+
+
+def test_an_address_that_is_not_utf8_is_refused(cli, stream):
+    assert cli("watch", f"{stream.url}\udcff", "--no-window").refused("Type it again")

@@ -1,5 +1,7 @@
 import io
 import struct
+import subprocess
+import sys
 import zlib
 
 import cv2
@@ -136,3 +138,19 @@ def test_a_damaged_file_gives_a_result_or_the_named_error(content, damage, cut):
         assert setvision.find(bytes(damaged[: len(damaged) - cut % 2 * cut])).width > 0
     except PhotoError as error:
         assert str(error).startswith("Cannot read the photo: ")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs sparse files and a cap on memory")
+@pytest.mark.parametrize(("megabytes", "cause"), [(1100, "limit of 1 GB"), (900, "too little memory")])
+def test_a_huge_file_is_refused_in_a_line_under_a_memory_cap(image, tmp_path, megabytes, cause):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.write(saved(image, "JPEG"))
+        file.truncate(megabytes << 20)
+    capped = (
+        "import resource, sys; from setvision.cli.main import run; import setvision.api.photo;"
+        "used = int(open('/proc/self/statm').read().split()[0]) * resource.getpagesize();"
+        "resource.setrlimit(resource.RLIMIT_AS, (used + (300 << 20),) * 2); run()"
+    )
+    ran = subprocess.run([sys.executable, "-c", capped, "find", file.name], capture_output=True, text=True)
+    assert (ran.returncode, len(ran.stderr.splitlines())) == (2, 1)
+    assert cause in ran.stderr

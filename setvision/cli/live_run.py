@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 from setvision.cli import output
 from setvision.files import SAMPLE_FILM, shipped
+from setvision.video.awake import staying_awake
 from setvision.video.frames import Source
 from setvision.video.live_source import LiveSource
 from setvision.video.sources import open_source
@@ -28,6 +29,7 @@ def opened(source_name: str, sample: bool, no_window: bool) -> Iterator[tuple[So
         source = stack.enter_context(closing(open_source(str(shipped(SAMPLE_FILM)) if sample else source_name)))
         if isinstance(source, LiveSource):
             output.tell(f"Watching {source.name}: {source.mode}.")
+            stack.enter_context(staying_awake(output.tell, screen=not no_window))
         yield source, None if no_window else stack.enter_context(closing(Window("Add --no-window to run without one.")))
 
 

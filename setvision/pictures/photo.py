@@ -27,6 +27,8 @@ _ORIENTATION_TAG = 0x0112
 # For each EXIF orientation: whether to transpose, then the cv2.flip code.
 _UPRIGHTING = {2: (False, 1), 3: (False, -1), 4: (False, 0), 5: (True, None), 6: (True, 1), 7: (True, -1), 8: (True, 0)}
 _TOO_LARGE = f"it is over the limit of {MAX_MEGAPIXELS} megapixels. Use a smaller copy"
+_TOO_LONG = f"it is over the limit of {MAX_FILE_BYTES >> 30} GB. Use a smaller copy"
+_NO_MEMORY = "this computer has too little memory for it. Use a smaller copy"
 _DAMAGED = "it is damaged or cut short. Copy it again, or take a new photo"
 
 if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit is below what phones take.
@@ -53,6 +55,7 @@ def read_file(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             if file.seekable():
+                _check_length(file, str(path))
                 _open(file, str(path))
                 file.seek(0)
             return read_stream(file, str(path))
@@ -65,26 +68,46 @@ def read_file(path: Path) -> bytes:
 
 
 def read_stream(stream: BinaryIO, name: str) -> bytes:
-    chunks = [stream.read(HEADER_BYTES)]
-    if not is_picture(chunks[0]):
-        raise _refusal(name, _why_no_picture(chunks[0]))
-    size = 0
-    while chunk := stream.read(1 << 22):
-        if (size := size + len(chunk)) > MAX_FILE_BYTES:
-            raise _refusal(name, f"it is over the limit of {MAX_FILE_BYTES >> 30} GB. Use a smaller copy")
-        chunks.append(chunk)
-    return b"".join(chunks)
+    """The rest of an open file or a pipe. Only a pipe has to be read before it is known to be too long."""
+    if stream.seekable():
+        _check_length(stream, name)
+    header = stream.read(HEADER_BYTES)
+    if not is_picture(header):
+        raise _refusal(name, _why_no_picture(header))
+    try:
+        with io.BytesIO() as content:
+            chunk = header
+            while chunk:
+                if content.tell() + len(chunk) > MAX_FILE_BYTES:
+                    raise _refusal(name, _TOO_LONG)
+                content.write(chunk)
+                chunk = stream.read(1 << 22)
+            return content.getvalue()
+    except MemoryError:
+        raise _refusal(name, _NO_MEMORY) from None
 
 
 def decode(content: bytes, name: str, long_side: int = READING_SIDE) -> Photo:
     """The photo, reduced by a whole factor that leaves its long side at least `long_side`."""
+    if len(content) > MAX_FILE_BYTES:
+        raise _refusal(name, _TOO_LONG)
     image = _open(io.BytesIO(content), name)
     try:
         return _decode(image, long_side)
-    except MemoryError as error:
-        raise _refusal(name, "this computer has too little memory for it. Use a smaller copy") from error
     except Exception as error:  # Decoders raise nearly anything for a damaged file.
-        raise _refusal(name, _DAMAGED) from error
+        raise _refusal(name, _why_not_decoded(error)) from error
+
+
+def from_image(image: Image.Image, long_side: int = READING_SIDE) -> Photo:
+    """A Pillow image as a photo, upright by its EXIF. The image is left as it is."""
+    if not image.width * image.height:
+        raise _refusal("the image", "it has no pixels")
+    if image.width * image.height > MAX_MEGAPIXELS * 10**6:
+        raise _refusal("the image", _TOO_LARGE)
+    try:
+        return _decode(image.copy(), long_side)
+    except Exception as error:
+        raise _refusal("the image", _why_not_decoded(error)) from error
 
 
 def from_array(frame_bgr: Pixels) -> Photo:
@@ -112,6 +135,19 @@ def _why_no_picture(header: bytes) -> str:
     return "it is not a picture. Use a JPEG, PNG, HEIC, WebP, AVIF, TIFF or BMP file"
 
 
+def _why_not_decoded(error: Exception) -> str:
+    """OpenCV and the codecs have errors of their own for a want of memory."""
+    return _NO_MEMORY if isinstance(error, MemoryError) or "memory" in str(error).lower() else _DAMAGED
+
+
+def _check_length(file: BinaryIO, name: str) -> None:
+    start = file.tell()
+    header, end = file.read(HEADER_BYTES), file.seek(0, io.SEEK_END)
+    file.seek(start)
+    if end - start > MAX_FILE_BYTES:
+        raise _refusal(name, _TOO_LONG if is_picture(header) else _why_no_picture(header))
+
+
 def _open(file: BinaryIO, name: str) -> Image.Image:
     """Read the header alone, and refuse what is no picture or too large."""
     header = file.read(HEADER_BYTES)
@@ -123,7 +159,7 @@ def _open(file: BinaryIO, name: str) -> Image.Image:
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise _refusal(name, _TOO_LARGE) from error
     except Exception as error:
-        raise _refusal(name, _DAMAGED) from error
+        raise _refusal(name, _why_not_decoded(error)) from error
     if image.width * image.height > MAX_MEGAPIXELS * 10**6:
         raise _refusal(name, _TOO_LARGE)
     return image

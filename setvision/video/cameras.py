@@ -19,22 +19,63 @@ _COMPRESSED = cv2.VideoWriter.fourcc(*"MJPG")  # Uncompressed 720p may give 10 f
 _OPEN_MS, _READ_MS = 6000, 3000
 _NUMBERS_TRIED = 10
 
+_Make = tuple[str, int | None, int | None]
+
 
 def open_camera(number: int) -> cv2.VideoCapture:
-    # On Windows the default back end can take many seconds to open.
-    capture = cv2.VideoCapture(number, cv2.CAP_DSHOW if sys.platform == "win32" else cv2.CAP_ANY)
+    on_windows = sys.platform == "win32"
+    wanted = {
+        cv2.CAP_PROP_FOURCC: _COMPRESSED,
+        cv2.CAP_PROP_FRAME_WIDTH: _WANTED_WH[0],
+        cv2.CAP_PROP_FRAME_HEIGHT: _WANTED_WH[1],
+    }
+    if on_windows:  # The default back end is slow to open, and DirectShow restarts for each thing set afterwards.
+        capture = cv2.VideoCapture(number, cv2.CAP_DSHOW, [each for pair in wanted.items() for each in pair])
+        if capture.isOpened() and capture.get(cv2.CAP_PROP_FRAME_WIDTH) == _WANTED_WH[0]:
+            return capture
+        capture.release()
+    capture = cv2.VideoCapture(number, cv2.CAP_DSHOW if on_windows else cv2.CAP_ANY)
     if not capture.isOpened():
         raise SourceError(_why_closed(number))
-    capture.set(cv2.CAP_PROP_FOURCC, _COMPRESSED)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WANTED_WH[0])
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _WANTED_WH[1])
-    capture.set(cv2.CAP_PROP_FPS, _WANTED_RATE)
-    if sys.platform == "win32":  # DirectShow may drop the format when the size or the rate changes.
+    for what, value in {**wanted, cv2.CAP_PROP_FPS: _WANTED_RATE}.items():
+        capture.set(what, value)
+    if on_windows:  # DirectShow may drop the format when the size or the rate changes.
         capture.set(cv2.CAP_PROP_FOURCC, _COMPRESSED)
     return capture
 
 
+class SameCamera:
+    """Opens one camera again and again. Numbers change hands when a camera is unplugged, so it is known by its make."""
+
+    def __init__(self, number: int) -> None:
+        self._number = number
+        self._make: _Make | None = None
+        self._twins = 0
+        self._mode: str | None = None
+
+    def open(self) -> cv2.VideoCapture:
+        makes = _makes()
+        if self._mode is None:
+            self._make = makes.get(self._number)
+            self._twins = list(makes.values()).count(self._make) if self._make else 0
+        elif self._make:
+            alike = [number for number, make in sorted(makes.items()) if make == self._make]
+            if len(alike) < self._twins:  # Of two of one make, the one that is left may be the other.
+                raise SourceError(f"Camera {self._number} is not plugged in.")
+            self._number = self._number if self._number in alike else alike[0]
+        capture = open_camera(self._number)
+        self._mode = self._mode or describe_mode(capture)
+        if not self._make and describe_mode(capture) != self._mode:
+            capture.release()
+            raise SourceError(f"Camera {self._number} is now another camera.")
+        return capture
+
+
 def open_stream(url: str, shown_as: str) -> cv2.VideoCapture:
+    if not url.isprintable():  # OpenCV crashes on text that is not UTF-8.
+        raise SourceError(
+            f"Cannot open {shown_as}: the address holds a character that cannot be in one. Type it again."
+        )
     _silence_opencv()
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _OPEN_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _READ_MS]
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
@@ -58,6 +99,17 @@ def list_cameras() -> dict[int, str]:
             modes[number] = describe_mode(capture)
             capture.release()
     return modes
+
+
+def _makes() -> dict[int, _Make]:
+    """Each camera's name and USB ids by its number, or nothing where the system will not say."""
+    back_end = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+    try:
+        from cv2_enumerate_cameras import enumerate_cameras
+
+        return {camera.index: (camera.name, camera.vid, camera.pid) for camera in enumerate_cameras(back_end)}
+    except (ImportError, OSError, RuntimeError):
+        return {}
 
 
 def _silence_opencv() -> None:

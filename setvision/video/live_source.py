@@ -13,7 +13,7 @@ import numpy as np
 
 from setvision.errors import SourceError
 from setvision.video.cameras import describe_mode
-from setvision.video.frames import USUAL_RATE, Frame
+from setvision.video.frames import USUAL_RATE, Frame, check_size
 
 _FIRST_FRAME_SECONDS = 12
 _LOST_SECONDS = 1.5
@@ -100,6 +100,8 @@ class LiveSource:
                     self._closing.wait(_WAIT_SECONDS)
                     continue
                 now = time.monotonic()
+                if last is None:
+                    check_size(pixels.shape[1], pixels.shape[0], self.name)
                 if last is None or not np.array_equal(pixels[::9, ::9], last[::9, ::9]):
                     last, changed_at = pixels, now
                 elif self._is_camera and now - changed_at > _FROZEN_SECONDS:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from setvision.errors import SourceError, os_cause
 from setvision.pictures.file_kinds import HEADER_BYTES, is_picture
-from setvision.video.cameras import open_camera, open_stream
+from setvision.video.cameras import SameCamera, open_stream
 from setvision.video.frames import Source
 from setvision.video.kept_film import FILM_NAME, KeptFilm, is_kept_film
 from setvision.video.live_source import LiveSource
@@ -20,7 +20,7 @@ _HOLD_MANY_PICTURES = (".gif", ".mjpg", ".mjpeg")
 def open_source(name: str) -> Source:
     """Raises SourceError, with the remedy, for one that gives no picture."""
     if name.isdecimal() and len(name) < 4:
-        return LiveSource(f"camera {int(name)}", lambda: open_camera(int(name)))
+        return LiveSource(f"camera {int(name)}", SameCamera(int(name)).open)
     if _SCHEME.match(name):
         return LiveSource(without_secrets(name), lambda: open_stream(name, without_secrets(name)))
     return _open_file(Path(name))
@@ -34,19 +34,19 @@ def _open_file(path: Path) -> Source:
             path /= FILM_NAME
         with path.open("rb") as file:
             header = file.read(HEADER_BYTES)
+        if not header:
+            raise SourceError(f"Cannot read {path}: it is empty. Copy it again.")
         if is_kept_film(header):
             return KeptFilm(path)
+        if is_picture(header) and path.suffix.lower() not in _HOLD_MANY_PICTURES:
+            raise SourceError(f'Cannot read {path}: it is a photo. Use "setvision find" for photos.')
+        return VideoFile(path)
     except FileNotFoundError as error:
         raise SourceError(f"Cannot read {path}: there is no such file. Check its name.") from error
     except OSError as error:
         raise SourceError(f"Cannot read {path}: {os_cause(error)}.") from error
     except ValueError as error:
         raise SourceError(f"Cannot read {path}: that is not a possible file name.") from error
-    if not header:
-        raise SourceError(f"Cannot read {path}: it is empty. Copy it again.")
-    if is_picture(header) and path.suffix.lower() not in _HOLD_MANY_PICTURES:
-        raise SourceError(f'Cannot read {path}: it is a photo. Use "setvision find" for photos.')
-    return VideoFile(path)
 
 
 def without_secrets(url: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from pathlib import Path
 
 import cv2
@@ -10,11 +11,14 @@ import cv2
 from setvision.errors import SetvisionError, os_cause
 from setvision.files import same_file
 from setvision.pictures.arrays import Pixels, shrink
+from setvision.video.containers import examine
 from setvision.video.frames import Frame, Source
+from setvision.video.opencv_files import safe_name, stored_times
 from setvision.wording import listed
 
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG", ".webm": "VP80"}
-_LONGEST_GAP_SECONDS = 2
+_LONGEST_LIVE_GAP, _LONGEST_FILE_GAP = 2, 120  # Seconds. A lost camera leaves a short pause, a still file its own.
+_FRAMES_BETWEEN_CHECKS = 30
 
 
 class VideoWriter:
@@ -25,16 +29,18 @@ class VideoWriter:
             raise SetvisionError(f"Cannot write {path}: its name must end in {listed(_CODECS, 'or')}.")
         if not source.is_live and same_file(path, Path(source.name)):
             raise SetvisionError(f"Cannot write {path}: that is the video itself. Choose another name.")
-        if path.is_dir():
-            raise SetvisionError(f"Cannot write {path}: it is a folder. Choose another name.")
-        self._path, self._rate = path, source.rate
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "not an ordinary file"
+            raise SetvisionError(f"Cannot write {path}: it is {kind}. Choose another name.")
+        self._path, self._rate = path, round(source.rate, 2)  # MPEG-4 cannot state a finer rate, such as 119.937.
+        self._longest_gap = _LONGEST_LIVE_GAP if source.is_live else _LONGEST_FILE_GAP
         self._partial = path.resolve().with_name(f"setvision-{os.getpid()}-partial{path.suffix}")
         try:
             self._partial.touch()
         except OSError as error:
             raise SetvisionError(f"Cannot write {path}: {os_cause(error)}. Choose another place.") from error
         self._writer: cv2.VideoWriter | None = None
-        self._size_wh, self._written_to = (0, 0), 0.0
+        self._size_wh, self._written_to, self._count = (0, 0), 0.0, 0
 
     def write(self, frame: Frame, picture_bgr: Pixels) -> None:
         """Write the marked picture of this frame, at the size of the source."""
@@ -42,29 +48,43 @@ class VideoWriter:
         if self._writer is None:
             self._size_wh, self._written_to = (frame.pixels_bgr.shape[1], frame.pixels_bgr.shape[0]), time
             codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
-            self._writer = cv2.VideoWriter(str(self._partial), codec, self._rate, self._size_wh)
+            with safe_name(self._partial) as name:
+                self._writer = cv2.VideoWriter(name, codec, self._rate, self._size_wh)
             if not self._writer.isOpened():
+                self._check_room()
                 raise SetvisionError(f"Cannot write {self._path}: this OpenCV lacks the format. Try .avi.")
         picture_bgr = shrink(picture_bgr, self._size_wh)
-        self._written_to = max(self._written_to, time - _LONGEST_GAP_SECONDS)
+        self._written_to = max(self._written_to, time - self._longest_gap)
         while self._written_to < time + 0.5 / self._rate:
             self._writer.write(picture_bgr)
-            self._written_to += 1 / self._rate
+            self._written_to, self._count = self._written_to + 1 / self._rate, self._count + 1
+            if self._count % _FRAMES_BETWEEN_CHECKS == 0:
+                self._check_room()
 
     def close(self) -> None:
-        try:
-            if self._writer is not None and self._writer.isOpened():
-                self._writer.release()
-                if not _plays(self._partial):
-                    raise SetvisionError(f"Cannot write {self._path}. Check that the disk has room.")
-                self._partial.replace(self._path.resolve())
-        finally:
+        if self._writer is None or not self._writer.isOpened():
             self._partial.unlink(missing_ok=True)
+            return
+        self._writer.release()
+        if not self._is_whole():
+            self._partial.unlink(missing_ok=True)
+            raise self._no_room()
+        try:
+            self._partial.replace(self._path.resolve())
+        except OSError as error:
+            raise SetvisionError(
+                f"Cannot write {self._path}: {os_cause(error)}. The video is kept as {self._partial}."
+            ) from error
 
+    def _is_whole(self) -> bool:
+        if not self._partial.exists() or examine(self._partial).is_cut:
+            return False
+        return sum(1 for _ in stored_times(self._partial)) >= self._count
 
-def _plays(path: Path) -> bool:
-    capture = cv2.VideoCapture(str(path))
-    try:
-        return capture.read()[0]
-    finally:
-        capture.release()  # Windows cannot rename a file that is open.
+    def _check_room(self) -> None:
+        """So that a full disk is told when it fills, and not at the end of the evening."""
+        if not shutil.disk_usage(self._partial.parent).free:
+            raise self._no_room()
+
+    def _no_room(self) -> SetvisionError:
+        return SetvisionError(f"Cannot write {self._path}: the disk has no room for it. Free some space.")
