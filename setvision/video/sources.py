@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
@@ -17,8 +18,10 @@ _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 _HOLD_MANY_PICTURES = (".gif", ".mjpg", ".mjpeg")
 
 
-def open_source(name: str) -> Source:
+def open_source(name: str | os.PathLike[str]) -> Source:
     """Raises SourceError, with the remedy, for one that gives no picture."""
+    if not isinstance(name, str):
+        return _open_file(Path(name))
     if name.isdecimal() and len(name) < 4:
         return LiveSource(f"camera {int(name)}", SameCamera(int(name)).open)
     if _SCHEME.match(name):

@@ -81,22 +81,23 @@ class VideoFile:
         return container.is_cut
 
     def _filled(self, frames: Iterator[Frame]) -> Iterator[Frame]:
-        kept, drops_stills = None, False
-        for frame in frames:
-            if kept:
-                drops_stills |= frame.time - kept.time > _DROPPED_STILLS_SECONDS + 1 / self.rate
-                yield from self._repeated(kept, until=frame.time)
-            kept = Frame(frame.time, frame.pixels_bgr.copy())  # The caller may draw on its own.
-            yield frame
-        if kept:  # The last still has no frame after it to say how long it lasted.
-            until = max(self._container.seconds or 0, kept.time + _LAST_STILL_SECONDS * drops_stills)
-            yield from self._repeated(kept, until)
+        frame, drops_stills = next(frames, None), False
+        while frame:
+            if following := next(frames, None):
+                until = following.time
+                drops_stills |= until - frame.time > _DROPPED_STILLS_SECONDS + 1 / self.rate
+            else:  # The last still has no frame after it to say how long it lasted.
+                until = max(self._container.seconds or 0, frame.time + _LAST_STILL_SECONDS * drops_stills)
+            *earlier, last = self._times_shown(frame.time, until)
+            yield from (Frame(time, frame.pixels_bgr.copy()) for time in earlier)  # The caller may draw on each.
+            yield Frame(last, frame.pixels_bgr)
+            frame = following
 
-    def _repeated(self, frame: Frame, until: float) -> Iterator[Frame]:
-        gap = until - frame.time
-        if gap > 2.5 * max(_REPEAT_SECONDS, 1 / self.rate):
-            for step in range(1, round(min(gap, _LONGEST_REPEATED) / _REPEAT_SECONDS)):
-                yield Frame(frame.time + step * _REPEAT_SECONDS, frame.pixels_bgr.copy())
+    def _times_shown(self, start: float, until: float) -> list[float]:
+        if until - start <= 2.5 * max(_REPEAT_SECONDS, 1 / self.rate):
+            return [start]
+        count = round(min(until - start, _LONGEST_REPEATED) / _REPEAT_SECONDS)
+        return [start + step * _REPEAT_SECONDS for step in range(count)]
 
 
 def _usual_rate(path: Path, stated: float) -> float:
