@@ -28,6 +28,8 @@ class Taken:
     """None where it is not clear whose hand took them."""
     touches: tuple[tuple[str | None, float], ...] = ()
     """Each hand that reached one of the cards, with its player and when it first did, earliest first."""
+    touch_slack: float = 0.0
+    """The seconds by which the gap between two touches may be off."""
 
 
 class Takes:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from setvision.game.variants import STANDARD, Variant
 from setvision.geometry import Quad, centre, half_axes, in_box, off_centre
 from setvision.table.advice import doubt_warnings
 from setvision.tracking.state import TableState
@@ -13,7 +14,7 @@ from setvision.wording import counted
 _NEXT_PLACE = 2.3  # Half-cards from a card's centre to its neighbour's.
 
 
-def aiming_status(state: TableState, size_wh: tuple[int, int]) -> str:
+def aiming_status(state: TableState, size_wh: tuple[int, int], variant: Variant = STANDARD) -> str:
     if state.blind:
         return "I cannot see the table. Uncover the camera, or point it at the cards."
     if not state.cards:
@@ -24,14 +25,14 @@ def aiming_status(state: TableState, size_wh: tuple[int, int]) -> str:
         return f"{read}. {fault.remedy}."
     if warnings := doubt_warnings(state.cards, size_wh):
         return f"{read}. {warnings[0]}"
-    more = len(quads) // 3 * 3 + 3
-    if _free_places(quads, size_wh) >= more - len(quads):
-        return f"{read}, room for {more}."
-    return f"{read}. Move the camera back to make room for {more}."
+    wanted = variant.take - (len(quads) - variant.layout) % variant.take
+    if _has_room(quads, size_wh, wanted):
+        return f"{read}. The camera is well placed."
+    return f"{read}. Move the camera back, so that it would see {counted(wanted, 'more card')}."
 
 
-def _free_places(quads: Sequence[Quad], size_wh: tuple[int, int]) -> int:
-    """How many more cards would be in full view beside these, counting up to three."""
+def _has_room(quads: Sequence[Quad], size_wh: tuple[int, int], wanted: int) -> bool:
+    """Whether so many more cards would be in full view beside these."""
     taken = list(quads)
     for quad in quads:
         for dx, dy in (
@@ -41,6 +42,6 @@ def _free_places(quads: Sequence[Quad], size_wh: tuple[int, int]) -> int:
             in_view = all(in_box((0, 0, *size_wh), corner) for corner in place)
             if in_view and all(off_centre(other, centre(place)) > 1.7 for other in taken):
                 taken.append(place)
-            if len(taken) - len(quads) == 3:
-                return 3
-    return len(taken) - len(quads)
+            if len(taken) - len(quads) == wanted:
+                return True
+    return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +23,7 @@ from setvision.watching.sightings import Spotter
 from setvision.watching.steadying import layout_shift
 
 _TICK_SECONDS = 0.09  # Frames closer together than this are shown and not analysed.
+_GAP_SECONDS, _LONGEST_WAIT_SECONDS = 0.3, 8
 _ALERT_SECONDS = 1.0  # Every tick is read for this long after the last motion.
 _HIDDEN_LOOK_SECONDS, _IDLE_LOOK_SECONDS = 0.25, 1.0
 _MOST_DRIFT = 0.04
@@ -50,8 +51,17 @@ class Watcher:
         self._eyes: _Eyes | None = None
         self._ticked = self._looked = self._moved = -math.inf
         self._blind = False
+        self._latest: tuple[float, Pixels] | None = None
+
+    def wait_until(self, time: float) -> Iterator[TableState]:
+        """The states during a gap in a film, which means that its last frame stood still."""
+        if self._latest and time - self._latest[0] > _GAP_SECONDS:
+            start, frame_bgr = self._latest
+            for tenths in range(1, round(10 * min(time - start, _LONGEST_WAIT_SECONDS))):
+                yield self.watch(start + tenths / 10, frame_bgr)
 
     def watch(self, time: float, frame_bgr: Pixels) -> TableState:
+        self._latest = time, frame_bgr
         if 0 <= time - self._ticked < _TICK_SECONDS:
             return self.state
         self._ticked = time
