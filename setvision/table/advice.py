@@ -6,6 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from setvision.game.cards import Shape
+from setvision.game.notation import name_of
+from setvision.game.variants import STANDARD, Variant
 from setvision.geometry import bounds
 from setvision.table.seen import Doubt, SeenCard, reading_of
 from setvision.wording import counted, listed
@@ -13,20 +15,22 @@ from setvision.wording import counted, listed
 _SAID_ELSEWHERE = (Doubt.TWICE, Doubt.NO_COLOUR)
 
 
-def table_warnings(cards: Sequence[SeenCard], size_wh: tuple[int, int]) -> list[str]:
+def table_warnings(
+    cards: Sequence[SeenCard], size_wh: tuple[int, int], variant: Variant = STANDARD, red: str = "red", others: int = 0
+) -> list[str]:
+    """`others` counts the backs and the places that could not be read, which may be cards of the table too."""
     if not cards:
         return ["No cards found. Lay them face up in good light, and move the camera closer."]
-    warnings = doubt_warnings(cards, size_wh)
+    warnings = doubt_warnings(cards, size_wh, red)
     if {Shape.DIAMOND, Shape.RECTANGLE} <= {seen.shape for seen in cards}:
         warnings.append("There are both diamonds and rectangles. Check that two decks are not mixed.")
-    if len(cards) % 3:
-        warnings.append(
-            f"Found {counted(len(cards), 'card')}, which is not a multiple of three. Check for a missed card."
-        )
+    if -len(cards) % variant.take > others:
+        found, take = counted(len(cards), "card"), "three" if variant.take == 3 else "four"
+        warnings.append(f"Found {found}, which is not a multiple of {take}. Check for a missed card.")
     return warnings
 
 
-def doubt_warnings(cards: Sequence[SeenCard], size_wh: tuple[int, int]) -> list[str]:
+def doubt_warnings(cards: Sequence[SeenCard], size_wh: tuple[int, int], red: str = "red") -> list[str]:
     """A sentence for each kind of doubt, and for each card that is there twice."""
     by_fault, by_card = defaultdict(list), defaultdict(list)
     for seen in cards:
@@ -36,7 +40,7 @@ def doubt_warnings(cards: Sequence[SeenCard], size_wh: tuple[int, int]) -> list[
             by_fault[doubt.fault + where, doubt.remedy].append(seen.id)
     warnings = [f"{_subject(ids, fault)}. {remedy}." for (fault, remedy), ids in by_fault.items()]
     if all(reading_of(seen).doubt is not Doubt.NO_COLOUR for seen in cards):
-        twice = ((card, ids) for card, ids in by_card.items() if len(ids) > 1)
+        twice = ((name_of(card, red), ids) for card, ids in by_card.items() if len(ids) > 1)
         warnings += [f"Cards {listed(ids)} read as the same card twice ({card}). Check them." for card, ids in twice]
     return warnings
 

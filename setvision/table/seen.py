@@ -28,12 +28,14 @@ class Doubt(Enum):
     CUT_OFF = ("is cut off", "Move the camera back")
     SMALL = ("is too far away", "Move closer")
     SLANT = ("is seen from too low", "Raise the camera")
+    SHADOW = ("is partly in shadow", "Light the table evenly")
+    TINTED = ("is under coloured light", "Use white light")
     DARK = ("is too dark", "Add light")
     BLURRED = ("is blurred", "Hold the camera still")
     NO_COLOUR = ("shows no colour", "Use a colour photo")
     TWICE = ("reads the same as another card", "Look at both")
     MAYBE_NO_CARD = ("may not be a SET card", "Clear other things away")
-    UNCLEAR = ("is hard to read", "Move closer")
+    UNCLEAR = ("is hard to read", "Check it by eye")
 
     def __init__(self, fault: str, remedy: str) -> None:
         self.fault, self.remedy = fault, remedy
