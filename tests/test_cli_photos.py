@@ -1,19 +1,29 @@
 """`find` and `check`, as a user runs them."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from unittest import mock
 
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
 
 import setvision
+from setvision.cli import commands
+from setvision.cli.finding import Finding
+from setvision.cli.shortcut import SWITCHES, plain_find
 from setvision.files import SAMPLE_FILM, shipped
+from setvision.game.typed import deck, sets
 from setvision.overlay.placing import symbol_zone
-from tests.conftest import MOST_SETS_CODES, cards_of
+from setvision.vision.pipeline import see
+from tests.conftest import MOST_SETS_CODES, NO_SET_CODES, cards_of
 from training.render.tables import render_table
 
 PROGRAM = [sys.executable, "-m", "setvision"]
@@ -148,9 +158,125 @@ def test_check_is_unsure_of_a_covered_card_until_it_is_typed(cli, tmp_path):
     assert cli("check", "--photo", tmp_path / "covered.png", "--card", "3=3 red solid diamonds").code == 0
 
 
-def test_standard_input(busy_photo):
-    ran = subprocess.run([*PROGRAM, "find", "-"], input=busy_photo.read_bytes(), capture_output=True, check=True)
+def test_check_draws_its_evidence_and_keeps_its_verdict(cli, busy_photo, tmp_path, monkeypatch):
+    shown = []
+    monkeypatch.setattr("setvision.window.display.show_picture", shown.append)
+    ran = cli("check", "--sample", 1, 2, 3, "-o", tmp_path / "why.png", "--show")
+    assert (ran.code, "orange" in ran.out) == (1, True)
+    assert np.array_equal(cv2.imread(str(tmp_path / "why.png")), shown[0])
+    assert cli("check", "--photo", busy_photo, "--no-set", "-o", tmp_path / "table.png").code == 1
+    assert Image.open(tmp_path / "table.png").size == (1280, 720)
+    assert cli("check", "--photo", busy_photo, 1, 2, 3, "-o", busy_photo).refused("the photo itself")
+    assert cli("check", "--photo", busy_photo, "--sample", "--no-set").refused("not both")
+    assert cli("check", "1 red open s", "2 red open s", "3 red open s", "--show").refused("need a photo")
+
+
+def test_the_terminal_calls_the_ink_what_it_is_or_what_it_is_told(cli):
+    said = cli("find", "--sample", "--explain", "--hint", 3).out
+    assert ("orange" in said, re.search(r"\bred\b", said)) == (True, None)
+    assert "orange" not in cli("find", "--sample", "--colour-name", "RED").out
+    assert cli("find", "--sample", "--colour-name", "pink").refused("red or orange", "pink")
+
+
+def test_a_hint_and_one_set_say_where_the_cards_lie(cli, busy_photo):
+    assert cli("find", busy_photo, "--hint", 1).out.endswith(
+        "Card 1 is in a set.\n  top row, left: one empty red diamond\n"
+    )
+    alone = cli("find", busy_photo, "--set", "b").out.splitlines()
+    assert (alone[-5], alone[-4], alone[-1]) == (
+        "14 sets among these 12 cards.",
+        "B: 1 4 7",
+        "  middle row, second from the right: one solid red diamond",
+    )
+    assert cli("find", busy_photo, "--set", "Z").refused('no set "Z"', "A to N")
+    assert cli("find", busy_photo, "--set", "A", "--hint", 1).refused("--hint")
+
+
+def test_ultraset_in_find_and_check(cli, busy_photo):
+    [answer] = cli("find", "--json", "--variant", "ultraset", busy_photo).json
+    table = cards_of(MOST_SETS_CODES)
+    assert [tuple(table[card_id - 1] for card_id in ids) for ids in answer["sets"]] == sets(table, "ultraset")
+    ultra = ["check", "--variant", "ultraset", "--photo", busy_photo]
+    assert cli(*ultra, *reversed(answer["sets"][0])).out.startswith("An UltraSet")
+    assert cli(*ultra, 1, 2, 3, 4).code == 1
+    assert cli(*ultra, 1, 2, 3).refused("four ids")
+    assert cli("check", "--photo", busy_photo, 1, 2, 3, 4).refused("--variant ultraset")
+    assert cli("check", "--variant", "ultraset", *cards_of("0021 2021 1121 1221")).code == 0
+    assert cli("find", busy_photo, "--variant", "mega").refused("set or ultraset")
+
+
+def test_an_unread_place_is_said_and_no_set_is_not_given(cli, no_set_photo, monkeypatch):
+    def see_less(*arguments):
+        sight = see(*arguments)
+        *cards, back, unread = sight.cards
+        return replace(sight, cards=tuple(cards), face_down=(back.corners,), unread=(unread.corners,))
+
+    monkeypatch.setattr("setvision.api.photo.see", see_less)
+    ran = cli("find", no_set_photo)
+    assert "1 card face down" in ran.out
+    assert "No set seen, but there may be 1 more card" in ran.out
+    assert "at the bottom right of the picture" in ran.err
+    [answer] = cli("find", no_set_photo, "--json").json
+    assert (len(answer["cards"]), np.shape(answer["face_down"]), np.shape(answer["unread"])) == (
+        10,
+        (1, 4, 2),
+        (1, 4, 2),
+    )
+    claim = ["check", "--photo", no_set_photo, "--no-set"]
+    assert (cli(*claim).code, cli(*claim, "--card", cards_of(NO_SET_CODES)[11]).code) == (3, 0)
+
+
+def test_solve_numbers_typed_cards_in_order(cli):
+    typed = ["1 orange full pill", "2 green open bars", "3 orange solid ovals", "two solid orange ovals"]
+    [answer] = cli("solve", "--json", *typed).json
+    assert answer["sets"] == [[1, 3, 4]]
+    assert answer["cards"][0] == {
+        "id": 1,
+        "number": 1,
+        "colour": "red",
+        "colour_name": "orange",
+        "filling": "solid",
+        "shape": "oval",
+    }
+    assert cli("solve", *typed).out.endswith("1 set among these 4 cards.\n  A: 1 3 4\n")
+    assert cli("solve", *typed, "--hint", 1).out.endswith("Card 1 is in a set (one solid orange oval).\n")
+    assert cli("solve", *typed[:3]).out.endswith("No set among these 3 cards.\n")
+    ultra = cli("solve", "--variant", "ultraset", *cards_of("0021 1121 2021 1221"))
+    assert ultra.out.endswith("  A: 1 3 + 2 4, linked by 2 red solid ovals\n")
+    assert cli("solve").refused("quotes")
+    assert cli("solve", "2", "red", "solid", "ovals").refused("quotes")
+    assert cli("solve", *typed, "one red solid oval").refused("twice")
+
+
+def test_hundreds_of_sets_are_summed_up_unless_all_are_asked_for(cli):
+    short = cli("solve", *deck()).out
+    assert "1080 sets among these 81 cards." in short
+    assert short.endswith("  and 1070 more. Add --all to list them.\n")
+    assert cli("solve", "--all", *deck()).out.count(":") == len(cli("solve", "--json", *deck()).json[0]["sets"]) == 1080
+
+
+@given(
+    st.lists(st.sampled_from([*SWITCHES, "-o", "--output", "--hint", "--", "-", "-x", "a.jpg", "b", ""]), max_size=6)
+)
+def test_the_shortcut_reads_a_command_as_typer_does(words):
+    if (options := plain_find(["find", *words])) is not None:
+        with mock.patch.object(Finding, "run", autospec=True, return_value=0) as run:
+            commands.dispatch(["find", *words])
+        [parsed], shortcut = run.call_args.args, Finding(**options)
+        assert replace(parsed, photos=list(parsed.photos), reading=replace(parsed.reading, corrections=())) == shortcut
+
+
+def test_too_little_memory_gets_one_line(cli, busy_photo, monkeypatch):
+    for error in (MemoryError(), cv2.error("(-4:Insufficient memory) Failed to allocate 1 bytes")):
+        monkeypatch.setattr("setvision.api.photo.see", mock.Mock(side_effect=error))
+        assert cli("find", busy_photo).refused("too little memory")
+
+
+def test_a_plain_find_reads_standard_input_and_starts_without_typer(busy_photo):
+    program = [sys.executable, "-X", "importtime", "-m", "setvision", "find", "-"]
+    ran = subprocess.run(program, input=busy_photo.read_bytes(), capture_output=True, check=True)
     assert b"14 sets" in ran.stdout
+    assert (b"cv2" in ran.stderr, b"typer" in ran.stderr) == (True, False)
 
 
 def test_a_closed_pipe_is_quiet_and_is_no_verdict():
@@ -164,7 +290,8 @@ def test_a_closed_pipe_is_quiet_and_is_no_verdict():
 
 
 @pytest.mark.parametrize(
-    "arguments", [["--help"], ["--version"], ["check", "1 red open s", "2 red open s", "3 red open s"]]
+    "arguments",
+    [["--help"], ["--version"], ["solve", "1 red open s"], ["check", "1 red open s", "2 red open s", "3 red open s"]],
 )
 def test_light_commands_do_not_import_opencv(arguments):
     ran = subprocess.run(

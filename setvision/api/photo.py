@@ -136,7 +136,7 @@ def _loaded(photo: object) -> tuple[str, photos.Photo, bytes | photos.Photo]:
         loaded = photos.from_array(photo)
         return "array", loaded, loaded
     if isinstance(photo, Image.Image):
-        loaded = photos._decode(photo.copy(), _LARGE_DRAWN_SIDE)
+        loaded = photos.from_image(photo)
         return _name_in(photo, "filename", "image"), loaded, loaded
     if isinstance(photo, bytes | bytearray | memoryview):
         return "bytes", photos.decode(bytes(photo), "the photo"), bytes(photo)

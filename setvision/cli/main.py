@@ -60,6 +60,8 @@ def _plain_message(error: Exception) -> str | None:
         return (
             f"OpenCV cannot start ({error}). Install the Visual C++ runtime and, on Windows N, the Media Feature Pack."
         )
+    if isinstance(error, MemoryError) or "Insufficient memory" in str(error):  # The second is how OpenCV says it.
+        return "This computer has too little memory for that. Close other programs, or use a smaller copy."
     if isinstance(error, OSError):
         return f"Cannot use {error.filename or 'a file'}: {os_cause(error)}."
     # Typer has moved its usage errors between releases, so they are known by their method.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-_SWITCHES = {"--json": "as_json", "--sample": "sample", "--show": "show", "--explain": "explain", "--all": "every"}
+SWITCHES = {"--json": "as_json", "--sample": "sample", "--show": "show", "--explain": "explain", "--all": "every"}
 
 
 def plain_find(arguments: Sequence[str]) -> dict[str, Any] | None:
@@ -16,8 +16,8 @@ def plain_find(arguments: Sequence[str]) -> dict[str, Any] | None:
     given: dict[str, Any] = {"photos": []}
     words = iter(arguments[1:])
     for word in words:
-        if word in _SWITCHES:
-            given[_SWITCHES[word]] = True
+        if word in SWITCHES:
+            given[SWITCHES[word]] = True
         elif word in ("-o", "--output") and (target := next(words, "")):
             given["out"] = Path(target)
         elif word == "-" or not word.startswith("-"):

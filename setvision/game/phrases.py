@@ -64,6 +64,11 @@ def why_bad(take: Sequence[Worded], features: Collection[str], red: str = "red")
     return f"the nearest pairs are {first} and {second}, but {phrases}"
 
 
+def refusal(why: str, variant: Variant) -> str:
+    """As in "Not a set: two are orange and one is purple."."""
+    return f"Not {variant.a_noun}: {why}."
+
+
 def why_bad_anyhow(feature: str, variant: Variant) -> str:
     """The reason when what fails is sure but the words for it are not."""
     if variant.take == 4:

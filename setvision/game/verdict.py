@@ -66,7 +66,7 @@ def rule(
     if not broken:
         reason = f"A{variant.a_noun[1:]}: {phrases.why_good(take, red)}."
         return Verdict("set", cards, (), reason)
-    reason = f"Not {variant.a_noun}: {phrases.why_bad(take, broken, red)}."
+    reason = phrases.refusal(phrases.why_bad(take, broken, red), variant)
     if len(broken) == 1 and len(take) == 3 and on_table is not None:
         reason += phrases.needed_card(take, on_table, red)
     return Verdict("not-set", cards, broken, reason)

@@ -13,9 +13,14 @@ EXAMPLE = 'Type a card like "2 red striped ovals".'
 
 _SYNONYMS = {
     "number": {"1": "one single", "2": "two double", "3": "three triple"},
-    "colour": {"red": "orange", "green": "turquoise teal", "purple": "violet blue"},
+    "colour": {"red": "orange", "green": "turquoise teal", "purple": "violet blue navy"},
     "filling": {"empty": "open hollow outline", "patterned": "striped shaded dotted speckled", "solid": "filled full"},
-    "shape": {"diamond": "rhombus", "rectangle": "bar box", "oval": "pill capsule ellipse", "squiggle": "wave s"},
+    "shape": {
+        "diamond": "rhombus",
+        "rectangle": "bar box",
+        "oval": "pill capsule ellipse stadium",
+        "squiggle": "wave s",
+    },
 }
 _MEANINGS = {
     word: (feature, value)
@@ -23,8 +28,17 @@ _MEANINGS = {
     for value, synonyms in values.items()
     for word in (value, *synonyms.split())
 }
-_OTHER_FORMS = {"rhombi": "rhombus", "outlined": "outline", "stripes": "striped", "ss": "s"}
+_OTHER_FORMS = {
+    "rhombi": "rhombus",
+    "outlined": "outline",
+    "stripes": "striped",
+    "speckles": "speckled",
+    "dots": "dotted",
+    "ss": "s",
+}
 _FILLERS = {"a", "an", "and", "card", "shape", "shaped", "shapes", "symbol", "symbols", "the", "with"}
+# Hints and explanations put where a card lies, or its id, before its name: "top row, left: one empty purple oval".
+_PLACE_OR_ID = re.compile(r"^(card \d+|[^:]*\b(row|top|bottom|left|right|middle)):")
 _MAX_LETTERS = 200
 
 
@@ -52,7 +66,7 @@ def value_of(feature: str, text: str) -> str:
 
 def _card_words(shown: str) -> Iterator[str]:
     plain = re.sub("['\u2019]s", "", unicodedata.normalize("NFKC", shown).casefold())
-    for token in re.findall(r"\d+|[^\W\d_]+", plain):
+    for token in re.findall(r"\d+|[^\W\d_]+", _PLACE_OR_ID.sub("", plain)):
         forms = (token, _OTHER_FORMS.get(token), token.removesuffix("s"), token.removesuffix("es"))
         if word := next((form for form in forms if form in _MEANINGS), None):
             yield word

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 import cv2
 import numpy as np
 
-from setvision.geometry import Quad, centre, scaled_about_centre
+from setvision.geometry import Quad, centre
 from setvision.overlay.placing import Room, symbol_zone
 from setvision.overlay.tags import reading_tag, set_colours, set_letter
 from setvision.overlay.text import AMBER, BLACK, GREY, WHITE, Bgr, label, paragraph
@@ -27,7 +27,7 @@ _TAG_HEIGHT_LIMITS = (0.014, 0.04)  # Of the picture's long side.
 
 def only_some(count: int) -> str:
     """A sentence for when there are more sets than get a mark, or nothing."""
-    return f"Only the first {MOST_SETS} of {count} are marked." if count > MOST_SETS else ""
+    return f"Only the first {MOST_SETS} of {count} are shown." if count > MOST_SETS else ""
 
 
 class Marks:
@@ -53,7 +53,7 @@ class Marks:
         self._layer = np.zeros((size_wh[1], size_wh[0], 3), np.uint8)
         self._mask = np.zeros(self._layer.shape[:2], np.uint8)
         zones = [symbol_zone(seen) for seen in cards]
-        self._room = Room(size_wh, zones)
+        self._room = Room(size_wh, zones, [np.array(seen.corners, np.float32) for seen in cards])
         lettered = sets[:MOST_SETS]
         colours = set_colours(len(lettered))
         memberships = [[index for index, ids in enumerate(lettered) if seen.id in ids] for seen in cards]
@@ -63,8 +63,9 @@ class Marks:
             self._place(quad, "cannot read", AMBER)
         for seen, indices in zip(cards, memberships, strict=True):
             if seen.id in chosen:
-                self._halo(seen.corners)
-            self._outline(seen, [colours[index] for index in indices if colours[index] != WHITE])
+                self._halo(seen)
+            else:
+                self._outline(seen, [colours[index] for index in indices if colours[index] != WHITE])
         for seen in cards:
             tag = reading_tag(seen.id, seen.card, seen.certain, self._tag_height(seen.corners), red)
             self._fix(tag, seen.corners, from_below=False)
@@ -102,9 +103,11 @@ class Marks:
         else:
             self._ring(seen.corners, _BOLD if colours else _FINE, colours or [WHITE])
 
-    def _halo(self, quad: Quad) -> None:
-        self._ring(scaled_about_centre(quad, 1.06), 3.2 * _BOLD, [WHITE])
-        self._ring(scaled_about_centre(quad, 1.06), 2.2 * _BOLD, [_CHOSEN], edged=False)
+    def _halo(self, seen: SeenCard) -> None:
+        self._ring(seen.corners, 3 * _BOLD, [WHITE])
+        self._ring(seen.corners, 2 * _BOLD, [_CHOSEN], edged=False)
+        if not seen.certain:
+            self._ring(seen.corners, 0.6 * _BOLD, [AMBER, BLACK] * _DASHES, edged=False)
 
     def _place(self, quad: Quad, words: str, colour: Bgr) -> None:
         """Something that is no card of the table, with a word across its middle."""
@@ -115,7 +118,7 @@ class Marks:
         self._stick(tag, box)
 
     def _ring(self, quad: Quad, boldness: float, colours: Sequence[Bgr], edged: bool = True) -> None:
-        """An outline with each side shared among the colours."""
+        """An outline with each side shared among the colours. BLACK leaves a gap."""
         weight = max(1, round(self._tag_height(quad) * boldness))
         corners = np.array(quad)
         if edged:

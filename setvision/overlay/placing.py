@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from setvision.table.seen import SeenCard
 _SYMBOL_REACH_ACROSS = 0.37  # From the card's centre, as shares of its width and length.
 _SYMBOL_REACH_ALONG = {1: 0.14, 2: 0.29, 3: 0.43}
 _SHRINKING = (1, 0.85, 0.7, 0.55, 0.4)
+_MOST_ASTRAY = 0.25  # A tag with more of itself than this on or close by a neighbour seems to be the neighbour's.
+_SURROUNDINGS = 0.12
 _OUTWARD = (0.0, 0.3, -0.3, 0.55, -0.55)  # Of the tag's height.
 
 
@@ -27,8 +30,10 @@ def symbol_zone(seen: SeenCard) -> Floats:
 class Room:
     """The parts of a picture that are taken."""
 
-    def __init__(self, size_wh: tuple[int, int], taken: Sequence[Floats]) -> None:
+    def __init__(self, size_wh: tuple[int, int], taken: Sequence[Floats], cards: Sequence[Floats] = ()) -> None:
+        """A tag keeps off `cards` but its own, where it can."""
         self._size_wh = size_wh
+        self._cards = [card + _SURROUNDINGS * (card - card.mean(axis=0)) for card in cards]
         self._taken = [(quad, *quad.min(axis=0).tolist(), *quad.max(axis=0).tolist()) for quad in taken]
 
     def claim(self, quad: Floats) -> bool:
@@ -51,9 +56,14 @@ class Room:
             reverse=from_below,
         )
         edges = [edges[0], edges[3], edges[1], edges[2]]
-        for shrinking in _SHRINKING:
-            for quad in _along_edges(edges, aspect, height * shrinking):
-                if self.claim(quad):
+        reach = 1.6 * math.dist(corners[0], corners[2])
+        others = [card for card in self._cards if 1 < math.dist(card[0] + card[2], corners[0] + corners[2]) / 2 < reach]
+        # On its usual edge a tag cannot be mistaken for a neighbour's. On any other it must keep clear of them.
+        tries = ((edges[:1], (), _SHRINKING[:3]), (edges[1:], others, _SHRINKING[:3]), (edges, (), _SHRINKING))
+        for tried, avoided, sizes in tries:
+            for quad in chain.from_iterable(_along_edges(tried, aspect, height * size) for size in sizes):
+                astray = _MOST_ASTRAY * cv2.contourArea(quad)
+                if all(cv2.intersectConvexConvex(quad, card)[0] <= astray for card in avoided) and self.claim(quad):
                     return quad
         return next(_along_edges(edges, aspect, height * _SHRINKING[-2]))
 

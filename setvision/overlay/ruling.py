@@ -9,7 +9,7 @@ import numpy as np
 
 from setvision.game.cards import Card
 from setvision.game.notation import plural, standard_words
-from setvision.game.phrases import FeatureRow, feature_rows
+from setvision.game.phrases import FeatureRow, feature_rows, refusal, why_bad
 from setvision.game.reasons import best_pairing
 from setvision.game.variants import STANDARD, Variant
 from setvision.game.verdict import Verdict, question_of
@@ -34,7 +34,9 @@ def ruling_picture(
 
     It is about 1160 by 680 pixels for a set, and wider for an UltraSet, whose pairs each show the card they need.
     """
+    reason = _short_reason(take, verdict, variant, red)
     needs: Sequence[Card] = ()
+    features = feature_rows([seen.card for seen in take], variant, red)
     if variant.take == 4:
         pairing = best_pairing([seen.card for seen in take])
         take, needs = [take[position] for position in pairing.order], pairing.needs
@@ -48,14 +50,22 @@ def ruling_picture(
         _centre(faces, face, index, _LINE + 2 * _GAP)
     rows = [
         _feature_row(row, [words[index] for *_, words in columns], _finding(row, take, verdict), width)
-        for index, row in enumerate(feature_rows([seen.card for seen in take], variant, red))
+        for index, row in enumerate(features)
     ]
-    return stacked([_banner(verdict, width), faces, *rows])
+    return stacked([_banner(verdict, reason, width), faces, *rows])
 
 
-def _banner(verdict: Verdict, width: int) -> Pixels:
+def _short_reason(take: Sequence[SeenCard], verdict: Verdict, variant: Variant, red: str) -> str:
+    """Only the first broken feature, since the rows show the rest."""
+    plain = [feature for feature in verdict.broken if feature not in doubted_features(take)]
+    if len(plain) < 2:
+        return verdict.reason
+    return refusal(why_bad([standard_words(seen.card, red) for seen in take], plain[:1], red), variant)
+
+
+def _banner(verdict: Verdict, reason: str, width: int) -> Pixels:
     ink, ground = (BLACK, AMBER) if verdict.verdict == "unsure" else (WHITE, _GOOD if verdict else _BAD)
-    words = paragraph(verdict.reason, _LINE, width - 4 * _GAP, ink, ground)
+    words = paragraph(reason, _LINE, width - 4 * _GAP, ink, ground)
     banner = np.full((len(words) + 4 * _GAP, width, 3), ground, np.uint8)
     paste(banner, words, 2 * _GAP, 2 * _GAP)
     return banner

@@ -21,6 +21,7 @@ from setvision.table.answer import Answer
 from setvision.table.seen import SeenCard, pick
 from setvision.wording import set_name
 
+_MOST_LETTERED = 8  # More sets would crowd the photo with letters, and the strip gives their ids.
 _DIMMED = 0.45
 _TABLE_UNDER_RULING = 0.56  # Its greatest height, over the ruling's width.
 
@@ -37,16 +38,17 @@ def answer_sheet(
             raise SetvisionError("A hint keeps the sets secret. Ask for a hint or for one set, not both.")
         first = hints.set_index(only, answer.sets, answer.variant)
         shown = answer.sets[first : first + 1]
-        caption, ground = f"{caption} This is {set_name(first)}.", _lit(plain_bgr, shown[0])
+        caption, ground = f"{caption} Here is {answer.variant.noun} {set_name(first)}.", _lit(plain_bgr, shown[0])
     elif hint is not None:
         given = hints.hinted(answer.sets, hint)
         shown = [given] if given else []
         caption += f" {hints.hint_lead(given, answer.variant)}." if given else ""
-    beside = strip and hint is None and bool(shown)
-    sheet = _marked(ground, answer, shown, "" if beside else caption, first_letter=first)
-    if beside:
+    if strip and hint is None and shown:
+        marked = _marked(ground, answer, shown if len(shown) <= _MOST_LETTERED else (), "", first)
         caption = f"{caption} {only_some(len(shown))}".strip()
-        sheet = with_strip(sheet, plain_bgr, shown[:MOST_SETS], caption, answer.red, first)
+        sheet = with_strip(marked, plain_bgr, shown[:MOST_SETS], caption, answer.red, first)
+    else:
+        sheet = _marked(ground, answer, shown, caption, first)
     return with_evidence(sheet, plain_bgr, answer.cards, answer.red) if explain else sheet
 
 

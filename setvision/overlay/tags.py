@@ -59,14 +59,16 @@ def drawn_card(card: Card, size_wh: tuple[int, int], red: str = "red") -> Pixels
 
 @lru_cache(maxsize=256)
 def _symbol(shape: Shape, filling: Filling, colour: Bgr, height: int) -> Pixels:
-    width = round(0.56 * _DRAWN_HEIGHT)
-    outline = [(_outline(shape) * (0.19, 0.37) * _DRAWN_HEIGHT + (width / 2 + 3, _DRAWN_HEIGHT / 2)).astype(np.int32)]
-    ink = np.zeros((_DRAWN_HEIGHT, width), np.uint8)
+    drawn = max(_DRAWN_HEIGHT, 3 * height)
+    stroke = max(5, round(drawn / max(height, 20)), drawn // 40)  # Small symbols need bold lines and few stripes.
+    width = round(0.56 * drawn)
+    outline = [(_outline(shape) * (0.19 * drawn, 0.37 * drawn) + (width / 2 + 3, drawn / 2)).astype(np.int32)]
+    ink = np.zeros((drawn, width), np.uint8)
     if filling is not Filling.EMPTY:
         cv2.fillPoly(ink, outline, 255)
     if filling is Filling.PATTERNED:
-        ink[np.arange(_DRAWN_HEIGHT) % 16 > 5] = 0
-    cv2.polylines(ink, outline, True, 255, 5)
+        ink[np.arange(drawn) % (3 * stroke + 1) > stroke] = 0
+    cv2.polylines(ink, outline, True, 255, stroke)
     cover = cv2.resize(ink, (max(1, round(0.56 * height)), height), interpolation=cv2.INTER_AREA)[..., None] / 255
     symbol: Pixels = (cover * colour + (1 - cover) * 255).astype(np.uint8)
     return symbol
@@ -77,8 +79,8 @@ def _outline(shape: Shape) -> Floats:
         return np.array([(0, -1.1), (1.1, 0), (0, 1.1), (-1.1, 0)])
     if shape is Shape.RECTANGLE:
         return np.array([(-0.85, -1), (0.85, -1), (0.85, 1), (-0.85, 1)])
-    angles = np.linspace(0, 2 * np.pi, 40)
+    angles = np.linspace(0, 2 * np.pi, 80)
     x, y = np.cos(angles), np.sin(angles)
     if shape is Shape.OVAL:
         return np.stack([x, 0.5 * y + 0.5 * np.sign(y)], axis=1)
-    return np.stack([0.7 * x + 0.5 * np.sin(4 * y), y], axis=1)
+    return np.stack([0.72 * np.sign(x) * np.abs(x) ** 0.8 + 0.36 * np.sin(4.2 * y), 1.08 * y], axis=1)

@@ -50,7 +50,12 @@ class Answer:
     @property
     def warnings(self) -> tuple[str, ...]:
         unread = hints.unread_warnings(self.open_places, self.size_wh)
-        return (*self.picture_warnings, *unread, *table_warnings(self.cards, self.size_wh))
+        others = len(self.face_down) + self.missed
+        return (
+            *self.picture_warnings,
+            *unread,
+            *table_warnings(self.cards, self.size_wh, self.variant, self.red, others),
+        )
 
     def judge(self, take: Sequence[SeenCard], otherwise: str = CORRECT_IT) -> Verdict:
         # A card that could not be read may be the very one that a near miss needs, so none is named then.

@@ -72,7 +72,7 @@ def judge_seen(
         return Verdict("unsure", cards, (), phrases.asking_in_full(question, otherwise, red), question)
     plain = [name for name in broken if name not in doubted_features(take)]
     why = phrases.why_bad(words, plain, red) if plain else phrases.why_bad_anyhow(broken[0], variant)
-    return Verdict("not-set", cards, broken, f"Not {variant.a_noun}: {why}.")
+    return Verdict("not-set", cards, broken, phrases.refusal(why, variant))
 
 
 def doubted_features(cards: Sequence[SeenCard]) -> list[str]:

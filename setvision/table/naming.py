@@ -10,10 +10,10 @@ from statistics import median
 
 from setvision.game.cards import Colour
 from setvision.game.notation import spoken_name
-from setvision.geometry import Quad, bounds, centre, reading_order
+from setvision.geometry import Box, Quad, bounds, centre, reading_order
 from setvision.table.seen import Evidence, SeenCard, reading_of
 
-_ORANGE_FROM = 10.0  # Degrees of hue.
+_ORANGE_FROM = 15.0  # Degrees of hue. Under a warm lamp, red ink reaches 14.
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
@@ -37,8 +37,14 @@ def where_and_what(seen: SeenCard, table: Sequence[SeenCard], red: str = "red") 
 
 
 def place_of(seen: SeenCard, table: Sequence[SeenCard]) -> str:
-    """As in "top row, left", as the picture shows it. Empty for a card that is alone or has no outline."""
-    rows = _rows([other for other in table if other.corners])
+    """As in "top row, left", or "near the top left" where the cards lie in no rows, as the picture shows it.
+
+    Empty for a card that is alone or has no outline.
+    """
+    lying = [other for other in table if other.corners]
+    rows = _rows(lying)
+    if seen.corners and not _is_tidy(rows):
+        return f"near the {_part(seen.corners, bounds([corner for other in lying for corner in other.corners]))}"
     for down, row in enumerate(rows):
         for along, other in enumerate(row):
             if other.id == seen.id:
@@ -48,8 +54,24 @@ def place_of(seen: SeenCard, table: Sequence[SeenCard]) -> str:
 
 def part_of_picture(quad: Quad, size_wh: tuple[int, int]) -> str:
     """As in "top left" or "middle", for something that is in no row."""
-    x, y = (min(2, max(0, int(3 * along / size))) for along, size in zip(centre(quad), size_wh, strict=True))
-    return f"{('top', '', 'bottom')[y]} {('left', '', 'right')[x]}".strip() or "middle"
+    return _part(quad, (0, 0, *size_wh))
+
+
+def _part(quad: Quad, box: Box) -> str:
+    (x, y), (left, top, right, bottom) = centre(quad), box
+    across, down = (
+        min(2, max(0, int(3 * share))) for share in ((x - left) / (right - left), (y - top) / (bottom - top))
+    )
+    return f"{('top', '', 'bottom')[down]} {('left', '', 'right')[across]}".strip() or "middle"
+
+
+def _is_tidy(rows: Sequence[Sequence[SeenCard]]) -> bool:
+    """Whether people would see these rows too: all but one are equally long, or each lies well below the last."""
+    lengths = [len(row) for row in rows]
+    return any(length > 2 and lengths.count(length) >= len(rows) - 1 for length in lengths) or all(
+        max(centre(seen.corners)[1] for seen in upper) < min(bounds(seen.corners)[1] for seen in lower)
+        for upper, lower in pairwise(rows)
+    )
 
 
 def _rows(cards: Sequence[SeenCard]) -> list[list[SeenCard]]:
