@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 def counted(count: int, noun: str) -> str:
@@ -19,6 +20,16 @@ def listed(items: Iterable[object], joiner: str = "and") -> str:
     """As in "1", "1 and 2" or "1, 2 and 3"."""
     *first, last = map(str, items)
     return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def spelled(number: int) -> str:
+    """As in "three", for a number of cards."""
+    return _NUMBERS[number] if number < len(_NUMBERS) else str(number)
+
+
+def capitalised(text: str) -> str:
+    """With a capital first, and the other letters as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def clock(seconds: float) -> str:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from setvision.cli.main import main
-from setvision.game.cards import card_from_code
+from setvision.game.cards import card_from_code, card_from_json
 from tests.support.film import write_film
 from tests.support.stories import game_story
 from training.render.tables import render_table
@@ -20,6 +20,10 @@ MOST_SETS_CODES = "0000 0001 0002 0010 0011 0012 0020 0021 0022 0122 0221 0222"
 
 def cards_of(codes):
     return [card_from_code(tuple(map(int, code))) for code in codes.split()]
+
+
+def cards_in(fields):
+    return tuple(map(card_from_json, fields))
 
 
 @dataclass

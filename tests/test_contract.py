@@ -16,6 +16,7 @@ from tests.support.simulator import Table
 from tests.test_referee import LAYOUT, NEAR_MISS, OTHER_SET, SET, SPARE
 
 NAMES = "Card CardError Colour Filling PhotoError Result SeenCard SetvisionError Shape Verdict find judge parse_card"
+NAMES += " Event Game SourceError deck frames read_record sets third watch"
 FEATURES = {"number", "colour", "filling", "shape"}
 SEEN = {"id", "confidence", "certain", "corners", *FEATURES}
 VERDICT = {"verdict", "cards", "broken", "reason"}
@@ -55,7 +56,7 @@ def public(thing):
 
 
 def test_the_public_names():
-    assert setvision.__all__ == NAMES.split()
+    assert setvision.__all__ == sorted(NAMES.split())
     assert all(getattr(setvision, name) for name in setvision.__all__)
     assert issubclass(setvision.PhotoError, setvision.SetvisionError)
     assert issubclass(setvision.CardError, setvision.SetvisionError)

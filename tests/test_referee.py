@@ -5,11 +5,14 @@ import pytest
 from setvision import SetvisionError
 from setvision.game.cards import full_deck
 from setvision.referee import actions
-from setvision.referee.announcing import about_event, banner, open_calls
+from setvision.referee.announcing import about_event
+from setvision.referee.banner import banner
 from setvision.referee.crediting import seat_at
-from setvision.referee.ledger import Ledger, Outcome, cards_in
+from setvision.referee.ledger import Ledger
+from setvision.referee.results import open_calls
 from setvision.referee.seats import spaced_seats
-from tests.conftest import NO_SET_CODES, cards_of
+from setvision.table.events import Outcome
+from tests.conftest import NO_SET_CODES, cards_in, cards_of
 from tests.support.seen import doubted
 from tests.support.simulator import PLAYERS, SimulatedGame, Table
 
@@ -41,7 +44,7 @@ def test_a_set_is_ruled_at_once_and_credited_to_the_seat():
     table.wait(1)
     assert verdicts(table) == [("set", "Ben")]
     assert [(cards_in(deal["cards"]), deal["deck"]) for deal in table.named("deal")] == [(tuple(SPARE[:3]), 66)]
-    assert not any("sets" in event for event in table.events)
+    assert not any("sets" in event.to_json() for event in table.events)
 
 
 def test_a_wrong_take_is_shown_until_its_cards_are_back():
@@ -92,7 +95,7 @@ def test_no_set_is_logged_once_after_a_complete_deal_and_kept_quiet():
     assert not table.named("no-set")
     table.put(cards[11])
     table.wait(5)
-    [logged] = table.named("no-set")
+    [logged] = (event for event in table.events if event.name == "no-set")
     assert about_event(logged, table.referee.ledger) is None
     assert banner(table.referee, None).headline == "Play on."
     assert banner(Table(cards[:12], announce_no_set=True).referee, None).headline == "No set: deal three more."
@@ -111,7 +114,7 @@ def test_won_cards_coming_back_are_noticed():
     table.take(SET, "Ada")
     table.put(SET[0])
     table.wait(4)
-    assert "won card is back" in about_event(table.named("return")[0], table.referee.ledger).headline
+    assert "won card is back" in table.named("return")[0]["reason"]
     assert table.scores["Ada"] == 1
     table.put(*SET[1:])
     table.wait(1)

@@ -5,13 +5,19 @@ from __future__ import annotations
 import codecs
 import re
 import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from setvision.cli import output
 from setvision.errors import SetvisionError, os_cause
-from setvision.referee.rules import HouseRules, checked_players
+from setvision.geometry import Point
+
+if TYPE_CHECKING:
+    from setvision.play.game import Game
 
 _MAX_RULES_BYTES = 1 << 16
 
@@ -24,9 +30,83 @@ Record = Annotated[
 ]
 NoRecord = Annotated[bool, typer.Option("--no-record", help="Keep nothing.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Carry on the latest game, with its players and rules.")]
+KeepFilm = Annotated[bool, typer.Option("--keep-film", help="Store the frames with the record, up to 1 GB a game.")]
+
+
+@dataclass(frozen=True)
+class GameChoices:
+    """What the options ask for. `settings` holds only the rules given, and `earlier` is the game to resume."""
+
+    players: tuple[str, ...]
+    settings: Mapping[str, Any]
+    folder: Path | None
+    earlier: Path | None
+    join: bool
+    keep_film: bool
+    seats: Mapping[str, Point] | None = None
+
+    def open(
+        self, source: str, area: list[float] | None, clock: Callable[[], float] | None, awaits_host: bool = False
+    ) -> Game:
+        """A new game, or the earlier one with these choices applied."""
+        from setvision.play.game import Game
+        from setvision.play.keeping import Keeping
+        from setvision.referee.results import first_setup
+
+        keeping = Keeping(self.folder, source, output.tell)
+        if self.earlier is None:
+            setup = first_setup(self.players, self.settings, self.join)
+            game = Game(replace(setup, seats=self.seats or setup.seats), keeping, area, clock, awaits_host)
+        else:
+            game = Game.resumed(self.earlier, keeping, area, clock)
+            try:
+                self._apply_to(game)
+            except SetvisionError:
+                game.close()
+                raise
+        game.keep_film(self.keep_film)
+        return game
+
+    def _apply_to(self, game: Game) -> None:
+        from setvision.referee import arranging
+        from setvision.referee.players import name_key
+
+        if self.players and list(map(name_key, self.players)) != list(map(name_key, game.ledger.players)):
+            raise SetvisionError("That game has other players. Leave out --players to carry it on.")
+        game.act(arranging.set_rules, self.settings)
+        if self.join:
+            game.act(arranging.set_joined, True)
+
+
+def game_choices(
+    players: str,
+    rules_file: Path | None,
+    flags: Mapping[str, object],
+    *,
+    record: Path | None,
+    no_record: bool,
+    resume: bool,
+    keep_film: bool = False,
+    join: bool = False,
+) -> GameChoices:
+    """Check the options, before any camera is opened. `flags` are rules by their keys, or None where not given."""
+    from setvision.record.log import default_folder, find_record
+    from setvision.referee.results import first_setup
+    from setvision.referee.rules import checked_settings
+
+    if no_record and (record or resume or keep_film):
+        raise SetvisionError("--no-record cannot go with --record, --resume or --keep-film. Leave one out.")
+    given = checked_settings({key: value for key, value in flags.items() if value is not None})
+    names, settings = parse_players(players), {**read_rules(rules_file), **given}
+    if not resume:
+        first_setup(names, settings)
+    folder = None if no_record else record or default_folder()
+    return GameChoices(names, settings, folder, find_record(folder) if resume else None, join, keep_film)
 
 
 def parse_players(text: str) -> tuple[str, ...]:
+    from setvision.referee.players import checked_players
+
     return checked_players(re.split("[,\uff0c\u3001]", text) if text.strip() else ())
 
 
@@ -41,9 +121,12 @@ def parse_handicaps(texts: list[str]) -> dict[str, float]:
     return handicaps
 
 
-def read_rules(path: Path | None) -> HouseRules:
+def read_rules(path: Path | None) -> dict[str, Any]:
+    """The rules that the file gives, checked."""
+    from setvision.referee.rules import checked_settings
+
     if path is None:
-        return HouseRules()
+        return {}
     try:
         with path.open("rb") as file:
             content = file.read(_MAX_RULES_BYTES + 1)
@@ -53,7 +136,7 @@ def read_rules(path: Path | None) -> HouseRules:
         text = content.decode(
             "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
         )
-        return HouseRules().changed(tomllib.loads("\n".join(text.splitlines())))
+        return checked_settings(tomllib.loads("\n".join(text.splitlines())))
     except OSError as error:
         raise SetvisionError(f"Cannot read {path}: {os_cause(error)}.") from error
     except UnicodeDecodeError as error:
@@ -62,11 +145,5 @@ def read_rules(path: Path | None) -> HouseRules:
         raise SetvisionError(f'Cannot read {path}: {error}. A rule looks like penalty = "none".') from error
     except SetvisionError as error:
         raise SetvisionError(f"In {path}: {error}") from error
-
-
-def record_folder(record: Path | None, no_record: bool, resume: bool) -> Path | None:
-    from setvision.record.log import default_folder
-
-    if no_record and (record or resume):
-        raise SetvisionError("--no-record cannot go with --record or --resume. Leave one out.")
-    return None if no_record else record or default_folder()
+    except ValueError as error:  # Python's own limit on digits, which tomllib does not catch.
+        raise SetvisionError(f"Cannot read {path}: a number in it is far too long.") from error

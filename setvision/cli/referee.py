@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import os
+import shlex
+import subprocess
 from contextlib import closing
+from dataclasses import replace
+from itertools import takewhile
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from setvision.cli import game_options, options, output
 from setvision.errors import SetvisionError
-from setvision.tracking.events import Event
 from setvision.wording import clock, counted
 
 if TYPE_CHECKING:
     from setvision.play.game import Game
     from setvision.referee.announcing import Announcement
+    from setvision.table.events import Event
 
 
 def referee(
@@ -31,12 +37,25 @@ def referee(
     hint_after: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Show one more card of a set this often.")
     ] = None,
+    buzz_seconds: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="How long a buzz holds the table. [default: 5]")
+    ] = None,
     announce_no_set: Annotated[bool | None, typer.Option(help='Say "no set: deal three more" unasked.')] = None,
     beginner: Annotated[bool | None, typer.Option(help="Play with the 27 solid cards.")] = None,
+    quick_start: Annotated[
+        str | None, typer.Option(metavar="WORD", help='Lay out nine of the 27 cards that share this, such as "green".')
+    ] = None,
+    last_card_down: Annotated[bool | None, typer.Option(help="Deal the last card face down.")] = None,
+    computer_after: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="The computer plays too, and finds a set after this long.")
+    ] = None,
+    variant: options.VariantOption = None,
+    colour_name: options.ColourNameOption = None,
     join: Annotated[bool, typer.Option("--join", help="The game has begun already.")] = False,
     record: game_options.Record = None,
     no_record: game_options.NoRecord = False,
     resume: game_options.Resume = False,
+    keep_film: game_options.KeepFilm = False,
     area: options.Area = None,
     mute: Annotated[bool, typer.Option("--mute", help="Play no sounds.")] = False,
     no_window: options.NoWindow = False,
@@ -45,62 +64,83 @@ def referee(
 ) -> None:
     """Follow a whole game: rule on each grab and keep the score."""
     from setvision.cli.live_run import opened
-    from setvision.play.game import Game, Keeping
-    from setvision.record.log import find_record
-    from setvision.referee.results import first_setup
-    from setvision.watching.watcher import Watcher
+    from setvision.video.kept_film import KeptFilm
     from setvision.window.loop import Loop
     from setvision.window.referee_screen import RefereeScreen
     from setvision.window.sounds import Sounds
-    from setvision.window.table_view import TableView
 
     flags = {
         "penalty": penalty,
         "wait_for_deal": wait_for_deal,
-        "handicap": handicap and game_options.parse_handicaps(handicap),
+        "handicap": game_options.parse_handicaps(handicap) if handicap else None,
         "hint_after": hint_after,
+        "buzz_seconds": buzz_seconds,
         "announce_no_set": announce_no_set,
         "beginner": beginner,
+        "quick_start": quick_start,
+        "last_card_down": last_card_down,
+        "computer_after": computer_after,
+        "variant": variant,
+        "colour_name": colour_name,
     }
-    rules = game_options.read_rules(rules_file).changed(
-        {key: value for key, value in flags.items() if value is not None}
+    choices = game_options.game_choices(
+        players, rules_file, flags, record=record, no_record=no_record, resume=resume, keep_film=keep_film, join=join
     )
-    names = game_options.parse_players(players)
-    setup = first_setup(names, rules, join)
-    folder = game_options.record_folder(record, no_record, resume)
-    earlier = find_record(folder) if resume else None
-    view = TableView(Watcher(options.parse_area(area)))
+    box = options.parse_area(area)
 
     with opened(source, sample, no_window) as (video, window):
-        keeping = Keeping(folder, video.name, output.tell)
-        with closing(Game.resumed(earlier, keeping) if earlier else Game(setup, keeping)) as game:
-            if earlier and names and names != game.referee.ledger.players:
-                raise SetvisionError("That game has other players. Leave out --players to carry it on.")
-            same_film = earlier and not video.is_live and game.is_of(video.name)
+        if isinstance(video, KeptFilm) and not (resume or choices.players):
+            choices = _as_it_was_played(choices, Path(video.name).parent)
+        with closing(choices.open(video.name, box, video.clock)) as game:
+            _open_record(game)
             with closing(Sounds(mute or not (window or video.is_live))) as sounds:
-                screen = RefereeScreen(
-                    view, game, sounds, _say_json if as_json else _say, game.referee.ledger.time if same_film else -1
-                )
+                screen = RefereeScreen(game, sounds, _say_json if as_json else _say)
                 with output.progress("Refereeing", video.duration, wanted=not video.is_live) as advance:
                     Loop(video, screen, window, output.tell).run(advance)
-            _sum_up(game, as_json)
+        _sum_up(game, as_json)
+
+
+def _as_it_was_played(choices: game_options.GameChoices, record: Path) -> game_options.GameChoices:
+    """A kept film is played with the players, seats and rules of the record beside it, if there is one."""
+    from setvision.record.log import LOG_NAME, load_record
+    from setvision.referee.ledger import Ledger
+    from setvision.table.events import Called
+
+    if not (record / LOG_NAME).is_file():
+        return choices
+    events = load_record(record).events
+    before_play = Ledger(takewhile(lambda event: not isinstance(event, Called), events))
+    settings = {**before_play.rules.to_json(), **choices.settings}
+    return replace(choices, players=before_play.players, seats=before_play.seats, settings=settings)
+
+
+def _open_record(game: Game) -> None:
+    try:
+        game.open_record()
+    except SetvisionError as error:
+        raise SetvisionError(f"{error} Use --record DIR or --no-record.") from error
 
 
 def _say_json(event: Event, _: Announcement | None) -> None:
-    output.say_json(event)
+    output.say_json(event.to_json())
 
 
 def _say(event: Event, announcement: Announcement | None) -> None:
+    from setvision.table.events import Deal
+
     if announcement:
-        output.say(f"{clock(event['time'])}  {announcement}")
-    elif event["event"] == "deal":
-        output.say(f"{clock(event['time'])}  {counted(len(event['cards']), 'card')} dealt.")
+        output.say(f"{clock(event.time)}  {announcement}")
+    elif isinstance(event, Deal) and event.cards:
+        output.say(f"{clock(event.time)}  {counted(len(event.cards), 'card')} dealt.")
 
 
 def _sum_up(game: Game, as_json: bool) -> None:
-    if scores := game.referee.ledger.standings().scores:
+    if scores := game.ledger.standings().scores:
         (output.tell if as_json else output.say)(
             "Scores: " + ", ".join(f"{name} {score}" for name, score in scores.items())
         )
     if game.record:
-        output.tell(f'The record is in {game.record}. "setvision report" makes a page of it.')
+        join_words = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        output.tell(
+            f"For a page about this game, run: {join_words(['setvision', 'report', str(game.record.resolve())])}"
+        )

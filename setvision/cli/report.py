@@ -22,15 +22,17 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write a game's report as one HTML page."""
-    from setvision.record.log import find_record, read_record
+    from setvision.record.log import find_record, load_record
     from setvision.record.report import report_html
 
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise SetvisionError(f"Cannot write {out}: its name must end in .html.")
     folder = find_record(record)
-    header, events = read_record(folder)
+    stored = load_record(folder)
+    if stored.warning:
+        output.tell(stored.warning)
     page = out or folder / "report.html"
-    write_whole(page, report_html(events, str(header.get("started", "")), folder).encode(errors="xmlcharrefreplace"))
+    write_whole(page, report_html(stored.events, stored.started, folder).encode(errors="xmlcharrefreplace"))
     if as_json:
         output.say_json({"record": str(folder), "report": str(page)})
     else:

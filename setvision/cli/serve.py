@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from typing import Annotated
 
 import typer
@@ -31,17 +32,13 @@ def serve(
     """Serve the page that does everything by touch."""
     import webbrowser
 
-    from setvision.play.game import Game, Keeping
-    from setvision.record.log import find_record
-    from setvision.referee.results import first_setup
     from setvision.web import pairing as pairings
     from setvision.web.server import Server
     from setvision.web.table_host import TableHost
     from setvision.window.display import has_desktop
 
-    setup = first_setup(game_options.parse_players(players), game_options.read_rules(rules_file))
-    keeping = Keeping(game_options.record_folder(record, no_record, resume), "the web page", output.tell)
-    host = TableHost(setup, keeping, camera, Game.resumed(find_record(keeping.folder), keeping) if resume else None)
+    choices = game_options.game_choices(players, rules_file, {}, record=record, no_record=no_record, resume=resume)
+    host = TableHost(choices.open("the web page", None, time.monotonic), camera)
     server = Server(port, lan)
     if reset_pairing:
         pairings.forget()

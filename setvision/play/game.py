@@ -1,171 +1,333 @@
-"""An evening of games: the referee with its record, pictures and replays. The window and the page share it."""
+"""The one game behind every screen. Frames, time and actions go in; events and one view come out."""
 
 from __future__ import annotations
 
+import math
+import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from dataclasses import replace
+from itertools import count
+from numbers import Real
 from pathlib import Path
-
-import cv2
-import numpy as np
+from typing import Concatenate, ParamSpec
 
 from setvision.errors import SetvisionError
-from setvision.overlay.text import AMBER
+from setvision.game.cards import Card
+from setvision.geometry import Box, area_box
 from setvision.pictures.arrays import Pixels
-from setvision.pictures.encoding import as_jpeg
-from setvision.record.log import RecordWriter, read_record
-from setvision.record.replays import AFTER_SECONDS, BEFORE_SECONDS, Clip, Replays
+from setvision.play import view as views
+from setvision.play.camera_health import CameraHealth
+from setvision.play.keeping import Archive, Keeping
+from setvision.play.player_keys import KEYS_NAME, PlayerKeys
+from setvision.play.replay_evidence import Evidence
+from setvision.play.resuming import zero_if_same_film
+from setvision.play.view import CallView, GameSummary, GameView
 from setvision.record.report import report_html
 from setvision.referee import actions
-from setvision.referee.announcing import Announcement, about_event, banner
-from setvision.referee.ledger import Ledger, cards_in
+from setvision.referee.announcing import Announcement, about_event, about_halt, about_result, deck_sentence, step_name
+from setvision.referee.banner import banner
+from setvision.referee.ledger import Ledger
+from setvision.referee.opening import Opening
 from setvision.referee.referee import Referee
 from setvision.referee.results import setup_event, tally
-from setvision.tracking.events import Event
+from setvision.table.events import Event, Halt, Rename, Setup, Undo
+from setvision.table.naming import red_name
 from setvision.tracking.state import TableState
+from setvision.video.frames import checked_frame
+from setvision.watching.aiming import aiming_status
+from setvision.watching.watcher import Watcher
 
-_PICTURE_SIDE = 1280
-_VIEWS_KEPT = 4
+_SAYINGS_KEPT = 6
+_RETRY_SECONDS = 1
+_NEW_SOURCE_GAP_SECONDS = 0.1
 
-
-@dataclass(frozen=True)
-class Keeping:
-    """Where records go (None keeps nothing), what they say the source was, and who hears of a failed write."""
-
-    folder: Path | None
-    source: str
-    warn: Callable[[str], None]
+_Arguments = ParamSpec("_Arguments")
 
 
 class Game:
-    """After `observe` or any action on `referee`, `commit` stores what happened and returns it."""
+    """An evening at one table. Any thread may call it, and no action waits for a frame to be read.
 
-    def __init__(self, setup: Event, keeping: Keeping) -> None:
-        self._keeping = keeping
-        self._writer: RecordWriter | None = None
-        self._latest: tuple[float, Announcement] | None = None
-        self._views: deque[tuple[TableState, Pixels]] = deque(maxlen=_VIEWS_KEPT)
-        self._begin([])
-        self._open_record(setup)
+    `clock` tells the time that a live source's frame would have now. Without it, time passes only with frames.
+    With `awaits_host`, nothing counts until `actions.start`.
+    """
+
+    def __init__(
+        self,
+        setup: Setup | None,
+        keeping: Keeping | None = None,
+        area: Sequence[float] | None = None,
+        clock: Callable[[], float] | None = None,
+        awaits_host: bool = False,
+    ) -> None:
+        """`setup` is None only for a game that is being resumed."""
+        self._keeping, self._clock = keeping or Keeping(), clock
+        self._lock, self._watching = threading.RLock(), threading.Lock()  # Where both are held, `_watching` is first.
+        self._archive = Archive(self._keeping)
+        self._earlier: list[tuple[Archive, str]] = []
+        self._referee = Referee(Ledger(), Opening(awaits_host=awaits_host), None if clock else 0)
+        if setup:
+            self._referee.emit(setup)
+        self._watcher = Watcher(area, self.ledger.variant)
+        self._camera = CameraHealth()
+        self.player_keys = PlayerKeys(self._store_keys)
+        self._frame: Pixels | None = None
+        self._fed_until, self._delay = -math.inf, 0.0
+        self._may_be_same_film = self._is_same_film = self._keeps_film = self._is_closed = False
+        self._area_chosen = area is not None
+        self._retried_at = -math.inf
+        self._said: deque[tuple[int, Announcement]] = deque(maxlen=_SAYINGS_KEPT)
+        self._said_at, self._saying_numbers = -math.inf, count(1)
+        self._calls: tuple[CallView, ...] | None = None
+        self._view: GameView | None = None
 
     @classmethod
-    def resumed(cls, record: Path, keeping: Keeping) -> Game:
-        header, events = read_record(record)
-        if not events:
-            raise SetvisionError(f"The record at {record} holds no game. Start a new one.")
-        game = cls(events[0], replace(keeping, folder=None))
-        game._keeping, game._writer = replace(keeping, folder=record.parent), RecordWriter(record, keeping.warn)
-        game._begin(events)
-        game.started, game._recorded_source = str(header.get("started")), str(header.get("source"))
+    def resumed(
+        cls,
+        record: Path,
+        keeping: Keeping,
+        area: Sequence[float] | None = None,
+        clock: Callable[[], float] | None = None,
+    ) -> Game:
+        """Carry on a stored game. The next games of the evening go beside it."""
+        game = cls(None, replace(keeping, folder=record.parent), area, clock)
+        game._referee = Referee(game._archive.reopen(record).ledger)
+        game._may_be_same_film = clock is None
+        game.player_keys.load(record)
         return game
 
     @property
-    def record(self) -> Path | None:
-        return self._writer.folder if self._writer else None
+    def ledger(self) -> Ledger:
+        """To read. Only actions change it."""
+        return self._referee.ledger
 
     @property
-    def banner(self) -> Announcement:
-        return banner(self.referee, self._latest)
+    def events(self) -> Sequence[Event]:
+        return self._archive.events
 
-    def is_of(self, film: str) -> bool:
-        """Whether the record was made from this video file."""
-        return Path(self._recorded_source).name == Path(film).name
+    @property
+    def record(self) -> Path | None:
+        return self._archive.folder
 
-    def observe(self, state: TableState, frame_bgr: Pixels | None) -> None:
-        if frame_bgr is not None:
-            self._replays.add(state.time, frame_bgr, moving=not state.settled)
-            self._keep_view(state, frame_bgr)
-        self.referee.observe(state)
+    @property
+    def evidence(self) -> Evidence:
+        return self._archive.evidence
 
-    def commit(self) -> list[tuple[Event, Announcement | None]]:
-        events = self.referee.drain()
-        if events and self._writer:
-            self._writer.append(events)
-        self.events += events
-        happened = [(event, about_event(event, self.referee.ledger)) for event in events]
-        for event, announcement in happened:
-            if announcement:
-                self._latest = (event["time"], announcement)
-            if event["event"] in ("take", "early-grab", "wrong-call"):
-                self._replays.mark(event["call"], event["time"])
-                if self._writer and self._views:
-                    self._writer.keep_picture(event["call"], self._picture_of(event))
-        return happened
+    @property
+    def view(self) -> GameView:
+        with self._lock:
+            view, last = self._built_view(), self._view
+            self._view = replace(view, version=last.version + (view != last) if last else 1)
+            return self._view
 
-    def next_game(self) -> list[tuple[Event, Announcement | None]]:
-        """End this game, and start another with the same players and rules. Returns the old one's last events."""
-        actions.end_game(self.referee)
-        last, old = self.commit(), self.referee
-        self.close()
-        self._begin([])
-        self.referee.state = TableState(old.state.time)
-        try:
-            self._open_record(setup_event(old.ledger, old.state.time, wins=tally(old.ledger), joined=False))
-        except SetvisionError as error:
-            self._keeping.warn(str(error))
-        return last
+    def open_record(self) -> None:
+        """Make the record now, and not with the first event. Raises SetvisionError where it cannot be."""
+        with self._lock:
+            self._archive.open()
 
-    def dispute(self, call: int) -> tuple[Clip, list[Event]]:
-        """The frames round a take and the buzzes among them. The frames join the record."""
-        clip = self._replays.clip(call)
-        if not clip:
-            raise SetvisionError(f"There is no replay of take {call}.")
-        if self._writer:
-            self._writer.keep_replay(call, clip)
-        ruled = self.referee.ledger.calls[call - 1].time
-        return clip, [
-            each
-            for each in self.events
-            if each["event"] == "buzz" and -BEFORE_SECONDS <= each["time"] - ruled <= AFTER_SECONDS
-        ]
+    def feed(self, time: float, frame_bgr: Pixels, from_sensor: bool = False) -> list[Event]:
+        """The events that this frame brings. A picture `from_sensor` that stops changing is frozen."""
+        frame_bgr = checked_frame(frame_bgr)
+        with self._watching:
+            self._check_open()
+            time = self._in_order(time)
+            self._note_frame(time, frame_bgr, from_sensor)
+            self._watcher.set_variant(self.ledger.variant)
+            before = self._watcher.state
+            state = self._blind(time) if self._camera.fault else self._watcher.watch(time, frame_bgr)
+            with self._lock:
+                self._camera.heard(self._clock() if self._clock else time)
+                events = self._commit()
+                if self._is_ruled_already(state):
+                    return events
+                if state is before:
+                    self._referee.advance(time)
+                else:
+                    self._observe(state, frame_bgr)
+                self.evidence.observe(replace(state, time=time), frame_bgr, self._referee.zero)
+                self._retry_writing(time)
+                return events + self._commit()
 
-    def report(self) -> str:
-        return report_html(self.events, self.started, self.record)
+    def tick(self) -> list[Event]:
+        """Let time pass for a live source: waiting buzzes are decided, and a quiet camera pauses the game."""
+        with self._lock:
+            if self._clock is None or self._is_closed:
+                return []
+            self._referee.advance(now := self._clock())
+            if not self._watching.locked() and self._camera.has_gone_quiet(now):
+                self._referee.observe(self._blind(now), Halt.LOST)
+            self._retry_writing(now)
+            return self._commit() if self._archive.events else []
+
+    def act(
+        self,
+        action: Callable[Concatenate[Referee, _Arguments], object],
+        *arguments: _Arguments.args,
+        **keywords: _Arguments.kwargs,
+    ) -> list[Event]:
+        """Do one of `referee.actions` or `referee.arranging`. Raises SetvisionError when it cannot be done."""
+        with self._lock:
+            self._check_open()
+            if self._clock:
+                self._referee.advance(self._clock())
+            players = self.ledger.players
+            action(self._referee, *arguments, **keywords)
+            events = self._commit()
+            if any(isinstance(event, Rename | Undo) for event in events):
+                self.player_keys.follow_renames(players, self.ledger.players)
+            return events
+
+    def next_game(self) -> list[Event]:
+        """End this game, and wait for a new deal with the same players, seats and rules."""
+        with self._watching, self._lock:
+            events, old = self.act(actions.end_game), self._referee
+            self._archive.close()
+            self._earlier.append((self._archive, about_result(old.ledger).detail))
+            self._archive = Archive(self._keeping)
+            left_over = [seen.card for seen in (*old.stock.cards, *self._watcher.state.cards)]
+            self._referee = Referee(Ledger(), Opening(left_over))
+            self._referee.advance(old.frame_time)
+            self._referee.emit(setup_event(old.ledger, 0, wins=tally(old.ledger), joined=False))
+            self._may_be_same_film = self._is_same_film = False
+            self._said_at = -math.inf
+            self._watcher.start_again()
+            events += self._commit()
+            self._store_keys()
+            return events
+
+    def correct(self, card_id: int, card: Card) -> None:
+        """Name a misread card."""
+        with self._watching:
+            self._watcher.correct(card_id, card)
+
+    def choose_area(self, box: Box | None) -> None:
+        """Play only within this box, in fractions of the frame or in its pixels. None finds the area again."""
+        with self._watching:
+            self._watcher.choose_area(box and area_box(box, self._watcher.state.size_wh))
+            self._area_chosen = box is not None
+
+    def keep_film(self, on: bool) -> None:
+        """Store the frames with the record, from now on."""
+        with self._lock:
+            if on and self._keeping.folder is None:
+                raise SetvisionError("The film is kept with the record, and this game has no record.")
+            self._keeps_film = on
+            if not on:
+                self._archive.stop_filming()
+
+    def say(self, event: Event) -> Announcement | None:
+        """What players are told of an event of this game."""
+        with self._lock:
+            return about_event(event, self.ledger)
+
+    def report(self, index: int = -1) -> str:
+        """The report of one of the evening's games, as a page."""
+        with self._lock:
+            archives = [*(archive for archive, _ in self._earlier), self._archive]
+            if not -len(archives) <= index < len(archives):
+                raise SetvisionError("There is no such game.")
+            archive, events = archives[index], list(archives[index].events)
+        return report_html(events, archive.started, archive.folder)
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.close()
-        self._writer = None
+        with self._watching, self._lock:
+            if not self._is_closed:
+                self._is_closed = True
+                if self._archive.folder:
+                    self._commit()
+                self._archive.close()
 
-    def _begin(self, events: Sequence[Event]) -> None:
-        self.events = list(events)
-        self.referee = Referee(Ledger(events))
-        self.started, self._recorded_source = datetime.now().isoformat(), self._keeping.source
-        self._replays = Replays()
-        self._latest = None
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise SetvisionError("This game is closed. Start a new one.")
 
-    def _open_record(self, setup: Event) -> None:
-        self.referee.record(setup)
-        if self._keeping.folder is not None:
-            self._writer = RecordWriter.create(self._keeping.folder, self._keeping.source, self._keeping.warn)
-        self.commit()
+    def _in_order(self, time: float) -> float:
+        """A time that goes back is a straggler from a live source, or the start of another film."""
+        if not isinstance(time, Real) or not math.isfinite(time):
+            raise SetvisionError(f"A frame's time is a number of seconds, not {time!r}.")
+        if time + self._delay < self._fed_until and self._clock is None:
+            self._delay = self._fed_until + _NEW_SOURCE_GAP_SECONDS - time
+        self._fed_until = max(self._fed_until, float(time) + self._delay)
+        return self._fed_until
 
-    def _keep_view(self, state: TableState, frame_bgr: Pixels) -> None:
-        """Keep the best recent picture of each table: the one with the fewest cards hidden."""
-        if state.blind or state is (self._views[-1][0] if self._views else None):
-            return
-        if self._views and {seen.id for seen in state.cards} <= {seen.id for seen in self._views[-1][0].cards}:
-            kept = self._views[-1][0]
-            if len(state.cards) == len(kept.cards) and (len(state.hidden), not state.settled) <= (
-                len(kept.hidden),
-                not kept.settled,
-            ):
-                self._views[-1] = (state, frame_bgr)
-            if len(state.cards) == len(kept.cards) or not state.settled:
-                return
-        self._views.append((state, frame_bgr))
+    def _note_frame(self, time: float, frame_bgr: Pixels, from_sensor: bool) -> None:
+        with self._lock:
+            self._camera.see(time, frame_bgr, from_sensor)
+            self._frame = frame_bgr
 
-    def _picture_of(self, take: Event) -> bytes:
-        """The last good view of the taken cards on the table, with their outlines."""
-        taken = set(cards_in(take.get("cards", ())))
-        state, frame = max(
-            reversed(self._views),
-            key=lambda view: sum(seen.card in taken and seen.id not in view[0].hidden for seen in view[0].cards),
-        )
-        outlines = [np.array(seen.corners).round().astype(np.int32) for seen in state.cards if seen.card in taken]
-        return as_jpeg(
-            cv2.polylines(frame.copy(), outlines, True, AMBER, max(2, frame.shape[1] // 180), cv2.LINE_AA),
-            _PICTURE_SIDE,
+    def _blind(self, time: float) -> TableState:
+        return replace(self._watcher.state, time=time, blind=True, settled=False)
+
+    def _is_ruled_already(self, state: TableState) -> bool:
+        """Whether this is a part of the film that a resumed game has seen. It only primes the watcher."""
+        if self._may_be_same_film and state.settled and state.cards:
+            zero = zero_if_same_film(self.events, state)
+            self._may_be_same_film, self._is_same_film = False, zero is not None
+            if zero is not None:
+                self._referee.start_clock(zero)
+        is_behind = self._is_same_film and not self._referee.begun
+        return self._may_be_same_film or (is_behind and self._referee.game_time(state.time) < self.ledger.time)
+
+    def _observe(self, state: TableState, frame_bgr: Pixels) -> None:
+        self._referee.observe(state, self._camera.fault or Halt.COVERED)
+        if self._keeps_film and not self._camera.fault and not self.ledger.over:
+            self._archive.film(state.time, frame_bgr, self._is_same_film)
+
+    def _retry_writing(self, now: float) -> None:
+        if now - self._retried_at >= _RETRY_SECONDS:
+            self._retried_at = now
+            self._archive.catch_up()
+
+    def _commit(self) -> list[Event]:
+        """Store what has happened, and only then let it be announced."""
+        if events := self._referee.drain():
+            self._archive.store(events, self._frame)
+            self._calls = None
+        for said in filter(None, map(self.say, events)):
+            self._said.append((next(self._saying_numbers), said))
+            self._said_at = self._referee.frame_time
+        return events
+
+    def _store_keys(self) -> None:
+        with self._lock:
+            if content := self.player_keys.to_bytes():
+                self._archive.catch_up(wanted=True)
+                if self.record:
+                    self._archive.keep(self.record / KEYS_NAME, content)
+
+    def _built_view(self) -> GameView:
+        referee, ledger, fault = self._referee, self.ledger, self._camera.fault
+        table = self._blind(referee.frame_time) if fault else self._watcher.state
+        if self._calls is None:
+            self._calls = views.calls_of(ledger)
+        unsaid_fault = fault and referee.halt is not fault and not ledger.over
+        results = [*(result for _, result in self._earlier), about_result(ledger).detail if ledger.over else ""]
+        return GameView(
+            phase=views.phase_of(referee),
+            banner=banner(referee, self._said[-1][1] if self._said else None, referee.frame_time - self._said_at),
+            said=tuple(self._said),
+            warnings=(*([about_halt(fault).headline] if fault and unsaid_fault else []), *self._archive.warnings),
+            camera=self._camera.state,
+            players=views.players_of(ledger),
+            holder=referee.buzzers.holder,
+            seconds_left=round(referee.buzzers.seconds_left(referee.frame_time)),
+            calls=self._calls,
+            allowed=views.allowed_of(referee),
+            undo=step_name(done.step, done.call, ledger) if (done := ledger.last_done) else None,
+            deck=deck_sentence(referee.deck_left),
+            rules=ledger.rules,
+            joined=ledger.joined,
+            red=ledger.red if ledger.table else ledger.rules.colour_name or red_name(table.cards) or "red",
+            put_back=views.put_back_of(ledger),
+            marked=views.marked_of(referee),
+            area_chosen=self._area_chosen,
+            keeps_film=self._keeps_film,
+            has_record=self._keeping.folder is not None,
+            games=tuple(
+                GameSummary(number, number < len(results) or bool(ledger.over), result)
+                for number, result in enumerate(results, 1)
+            ),
+            time=ledger.over.time if ledger.over else referee.now,
+            table=table,
+            aiming=aiming_status(table, table.size_wh),
         )

@@ -11,10 +11,11 @@ from pathlib import Path
 from setvision.game.cards import Card
 from setvision.game.solver import find_sets
 from setvision.record.log import picture_path
-from setvision.referee.announcing import about_call
-from setvision.referee.ledger import Call, Ledger, Outcome, cards_in
-from setvision.referee.results import BAD_SUM, result_sentence, tally
-from setvision.tracking.events import Event
+from setvision.referee.announcing import about_call, about_result
+from setvision.referee.calls import Call
+from setvision.referee.ledger import Ledger
+from setvision.referee.results import tally
+from setvision.table.events import Event, TableSeen
 from setvision.wording import clock
 
 # The page has the same inks and paths, in cards.js.
@@ -42,9 +43,8 @@ def report_html(events: Sequence[Event], started: str, record: Path | None) -> s
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>SET game report</title><style>{_STYLE.read_text("utf-8")}</style></head><body>
 <svg width="0" height="0" aria-hidden="true">{stripes}</svg>
-<h1>{escape(result_sentence(ledger)) if ledger.over else "A game that is not finished"}</h1>
-<p>Started {escape(started[:16].replace("T", " at "))}.{" The referee joined after the start." * ledger.joined}
-{BAD_SUM * bool(ledger.over and ledger.over.get("adds_up") is False)}</p>
+<h1>{escape(str(about_result(ledger))) if ledger.over else "A game that is not finished"}</h1>
+<p>Started {escape(started[:16].replace("T", " at "))}.{" The referee joined after the start." * ledger.joined}</p>
 {_scores(ledger)}
 <h2>Takes</h2>{_list((_take(call, ledger, record) for call in ledger.calls), "No cards were taken.")}
 <h2>Sets that everyone missed</h2>{_list(missed_items, "None.")}
@@ -55,18 +55,13 @@ def report_html(events: Sequence[Event], started: str, record: Path | None) -> s
 def missed_sets(events: Sequence[Event], ledger: Ledger) -> list[tuple[float, tuple[Card, ...]]]:
     """Sets that lay on a settled table and were never taken. Those still there in a running game stay secret."""
     first_seen: dict[frozenset[Card], tuple[float, tuple[Card, ...]]] = {}
-    for table in (event for event in events if event["event"] == "table"):
-        cards = cards_in(fields for fields in table["cards"] if fields.get("certain"))
+    for table in (event for event in events if isinstance(event, TableSeen)):
+        cards = [seen.card for seen in table.cards if seen.certain]
         for positions in find_sets(cards):
             three = tuple(cards[position] for position in positions)
-            first_seen.setdefault(frozenset(three), (table["time"], three))
+            first_seen.setdefault(frozenset(three), (table.time, three))
     taken = {frozenset(call.cards) for call in ledger.calls}
-    won = {
-        card
-        for call in ledger.calls
-        if call.outcome is Outcome.SET and call not in ledger.wanted_back()
-        for card in call.out
-    }
+    won = {card for call in ledger.calls if call.won for card in call.out}
     return [found for cards, found in first_seen.items() if cards not in taken and (ledger.over or cards & won)]
 
 

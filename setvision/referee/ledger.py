@@ -3,178 +3,262 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import dataclass, field, replace
+from functools import singledispatchmethod
 from typing import Any
 
 from setvision.game.cards import Card, card_from_json
+from setvision.game.variants import Variant
 from setvision.geometry import Point
+from setvision.referee.book import Book
+from setvision.referee.calls import Call
+from setvision.referee.players import COMPUTER, with_name_changed
 from setvision.referee.rules import HouseRules
-from setvision.tracking.events import Event
+from setvision.referee.seats import turned_seat
+from setvision.table import events as ev
+from setvision.table.events import Event, Outcome, Step
 
-
-class Outcome(StrEnum):
-    SET = "set"
-    NOT_SET = "not-set"
-    UNSURE = "unsure"
-    EARLY = "early"
-    VOID = "void"
-    BACK = "back"
-    """Void, and the cards are to go back."""
-
-
-@dataclass(frozen=True)
-class Call:
-    """A take, or a wrong call with no cards. `out` are its cards that have not come back."""
-
-    number: int
-    time: float
-    outcome: Outcome
-    player: str | None
-    reason: str
-    cards: tuple[Card, ...] = ()
-    out: tuple[Card, ...] = ()
-    since_deal: float | None = None
-    awarded: bool = False
-    """The host's word, which no house rule overrides."""
+_SAME_SLIP_SECONDS = 12  # A wrong take this soon after its player's call came to nothing is that call, made slowly.
+_MOST_LOST_CALLS = 200
 
 
 @dataclass(frozen=True)
 class Standings:
-    """`barred` gives the reason for each set that scored nothing, by its call's number."""
-
     scores: dict[str, int]
     sitting_out: frozenset[str]
-    barred: dict[int, str]
 
 
-def cards_in(fields: Iterable[Mapping[str, Any]]) -> tuple[Card, ...]:
-    return tuple(map(card_from_json, fields))
+@dataclass(frozen=True)
+class Party:
+    """Who plays, where they sit, and by what rules. `wins` are the games that each has won this evening."""
+
+    players: tuple[str, ...] = ()
+    seats: Mapping[str, Point] = field(default_factory=dict)
+    rules: HouseRules = field(default_factory=HouseRules)
+    wins: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Done:
+    """One thing that can be undone, with all that it changed as it was before."""
+
+    step: Step
+    call: int | None = None
+    calls: tuple[Call, ...] = ()
+    party: Party | None = None
+    joined: bool | None = None
+    turned: float = 0
 
 
 class Ledger:
     def __init__(self, events: Iterable[Event] = ()) -> None:
-        self.players: tuple[str, ...] = ()
-        self.seats: dict[str, Point] = {}
-        self.rules = HouseRules()
-        self.wins: dict[str, int] = {}
-        """Games won this evening."""
-        self.calls: list[Call] = []
+        self.party = Party()
+        self.calls = Book()
+        self.table: ev.TableSeen | None = None
         self.in_play: list[Card] = []
         """Cards on the table, or gone from it with no ruling yet."""
-        self.joined = False
-        self.over: Event | None = None
+        self.joined = self.on_hold = False
+        self.over: ev.GameOver | None = None
         self.time = 0.0
         self.dealt_at: float | None = None
-        self._history: list[tuple[int, Call | None]] = []
-        self._history_at_end = 0
+        self.turned = self.turned_at_table = 0.0
+        """Degrees by which the picture has turned: in all, and when the last table was seen."""
+        self._ink: str | None = None
+        self._sitting_out: frozenset[str] = frozenset()
+        self._history: list[Done] = []
         for each in events:
             self.apply(each)
 
-    def apply(self, event: Event) -> None:
-        self.time = max(self.time, event["time"])
-        if handler := getattr(self, f"_on_{event['event'].replace('-', '_')}", None):
-            handler(event)
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.party.players
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._history or self.over)
+    def seats(self) -> Mapping[str, Point]:
+        return self.party.seats
+
+    @property
+    def rules(self) -> HouseRules:
+        return self.party.rules
+
+    @property
+    def variant(self) -> Variant:
+        return self.party.rules.played
+
+    @property
+    def red(self) -> str:
+        """The word for red ink in this game."""
+        return self.rules.colour_name or self._ink or "red"
+
+    @property
+    def last_done(self) -> Done | None:
+        return self._history[-1] if self._history else None
 
     def standings(self) -> Standings:
-        scores = dict.fromkeys(self.players, 0)
-        sitting_out: set[str] = set()
-        barred = {}
-        for call in self.calls:
-            if call.outcome is Outcome.SET and (why := self._bar(call, sitting_out)):
-                barred[call.number] = why
-            elif call.outcome is Outcome.SET:
-                sitting_out.clear()
-                if call.player in scores:
-                    scores[call.player] += 1
-            elif call.outcome is Outcome.NOT_SET and call.player in scores:
-                scores[call.player] -= self.rules.penalty == "point"
-                sitting_out |= {call.player} if self.rules.penalty == "sit-out" else set()
-                if len(sitting_out) == len(scores):
-                    sitting_out.clear()
-        return Standings(scores, frozenset(sitting_out), barred)
+        has_computer = self.rules.computer_after or self.calls.points[COMPUTER]
+        names = (*self.players, COMPUTER) if has_computer else self.players
+        return Standings({name: self.calls.points[name] for name in names}, self._sitting_out)
 
-    def wanted_back(self) -> list[Call]:
-        """Calls whose cards should be on the table and are not."""
-        barred = self.standings().barred
-        refused = (Outcome.NOT_SET, Outcome.EARLY, Outcome.BACK)
-        return [call for call in self.calls if call.out and (call.outcome in refused or call.number in barred)]
+    def apply(self, event: Event) -> None:
+        self._take_in(event)
+        self.time = max(self.time, event.time)
 
-    def holder_of(self, card: Card) -> Call | None:
-        return next((call for call in reversed(self.calls) if card in call.out), None)
+    @singledispatchmethod
+    def _take_in(self, event: Event) -> None:
+        """Most events change nothing that lasts."""
 
-    def _bar(self, call: Call, sitting_out: set[str]) -> str | None:
-        if call.awarded or call.player is None:
-            return None
-        if call.player in sitting_out:
-            return f"{call.player} is sitting out."
-        wait = self.rules.handicap.get(call.player, 0)
-        if call.since_deal is not None and call.since_deal < wait:
-            return f"{call.player} must wait {wait:g} seconds after a deal."
-        return None
+    @_take_in.register
+    def _on_setup(self, event: ev.Setup) -> None:
+        seats = {name: event.seats[name] for name in event.players}
+        old, new = self.party, Party(event.players, seats, HouseRules().changed(event.rules), event.wins)
+        if event.by_host:
+            step = Step.PLAYERS if new.players != old.players else Step.SEATS if new.seats != old.seats else Step.RULES
+            joined = self.joined if event.joined != self.joined else None
+            self._history.append(Done(step, party=old, joined=joined, turned=self.turned))
+        self.party, self.joined = new, event.joined
+        self.turned += event.turned
+        self._recount_sitting_out()
 
-    def _on_setup(self, event: Event) -> None:
-        self.players = tuple(event["players"])
-        self.seats = {name: (x, y) for name, (x, y) in event["seats"].items()}
-        self.rules = HouseRules().changed(event["rules"])
-        self.wins, self.joined = dict(event["wins"]), event["joined"]
+    @_take_in.register
+    def _on_rename(self, event: ev.Rename) -> None:
+        party, old, new = self.party, event.player, event.to
+        self._history.append(Done(Step.PLAYERS, calls=tuple(self.calls), party=party, turned=self.turned))
+        seats = with_name_changed(party.seats, old, new)
+        rules = replace(party.rules, handicap=with_name_changed(party.rules.handicap, old, new))
+        self.party = Party(tuple(seats), seats, rules, with_name_changed(party.wins, old, new))
+        self._rewrite([call.renamed(old, new) for call in self.calls])
 
-    def _on_table(self, event: Event) -> None:
-        self.in_play = list(cards_in([*event["cards"], *event.get("missing", ())]))
+    @_take_in.register
+    def _on_table(self, event: ev.TableSeen) -> None:
+        self.table, self.turned_at_table = event, self.turned
+        self.in_play = [*(seen.card for seen in event.cards), *event.missing]
+        self._ink = self._ink or event.colour_name
         if self.dealt_at is None:
-            self.dealt_at = event["time"]
+            self.dealt_at = event.time
 
-    def _on_deal(self, event: Event) -> None:
-        self.in_play += [card for card in cards_in(event["cards"]) if card not in self.in_play]
-        self.dealt_at = event["time"]
+    @_take_in.register
+    def _on_deal(self, event: ev.Deal) -> None:
+        self._lay(event.cards)
+        self.dealt_at = event.time
 
-    def _on_take(self, event: Event, outcome: Outcome | None = None) -> None:
-        cards = cards_in(event.get("cards", ()))
+    @_take_in.register
+    def _on_call(self, event: ev.Called) -> None:
+        self._allow_for_lost_calls(event.call - 1)
         number = len(self.calls) + 1
-        outcome = outcome or Outcome(event["verdict"])
-        self.calls.append(
-            Call(
-                number, event["time"], outcome, event["player"], event["reason"], cards, cards, event.get("since_deal")
-            )
+        call = Call(number, event.time, event, self.rules, _outcome_of(event), event.player, self._sitting_out)
+        if isinstance(event, ev.Take):
+            call = replace(call, out=() if event.pointed else event.cards, clash=event.clash)
+            self._lift(call.out)
+        self.calls.put(call := self._with_earlier_slip(call))
+        self._sitting_out = self._sitting_out_after(call, self._sitting_out)
+        self._history.append(Done(Step.CALL, number, (replace(call, outcome=Outcome.VOID),)))
+
+    @_take_in.register
+    def _on_collect(self, event: ev.Collect) -> None:
+        call = self._call(event.call)
+        self.calls.put(replace(call, out=(*call.out, *event.cards), collected=True))
+        self._lift(event.cards)
+
+    @_take_in.register
+    def _on_return(self, event: ev.Return) -> None:
+        for card in event.cards:
+            if call := self.calls.holder_of(card):
+                self.calls.put(call := replace(call, out=tuple(other for other in call.out if other != card)))
+                if call.won and not call.out:
+                    self._change(Step.RETURN, replace(call, outcome=Outcome.VOID))
+        self._lay(event.cards)
+
+    @_take_in.register
+    def _on_amend(self, event: ev.Amend) -> None:
+        call = self._call(event.call)
+        clash = None if event.awarded else call.clash
+        self._change(
+            Step.AMEND, replace(call, outcome=event.outcome, player=event.player, awarded=event.awarded, clash=clash)
         )
+
+    @_take_in.register
+    def _on_undo(self, event: ev.Undo) -> None:
+        steps = [event.undid] if event.undid else [Step.CALL, Step.AMEND, Step.END]
+        for index in reversed(range(len(self._history))):
+            if (done := self._history[index]).step in steps and event.call in (None, done.call):
+                self._restore(self._history.pop(index))
+                return
+
+    @_take_in.register
+    def _on_game_over(self, event: ev.GameOver) -> None:
+        self.over = event
+        self._history.append(Done(Step.END))
+
+    @_take_in.register
+    def _on_pause(self, event: ev.Paused | ev.Resumed) -> None:
+        self.on_hold = isinstance(event, ev.Paused) and event.cause is ev.Halt.HOST
+
+    def _lay(self, cards: Iterable[Card]) -> None:
+        self.in_play += [card for card in cards if card not in self.in_play]
+
+    def _lift(self, cards: tuple[Card, ...]) -> None:
         self.in_play = [card for card in self.in_play if card not in cards]
-        self._history.append((number, None))
 
-    def _on_early_grab(self, event: Event) -> None:
-        self._on_take(event, Outcome.EARLY)
+    def _call(self, number: int) -> Call:
+        if number < 1:
+            raise ValueError("calls are numbered from 1")
+        self._allow_for_lost_calls(number)
+        return self.calls[number - 1]
 
-    def _on_wrong_call(self, event: Event) -> None:
-        self._on_take(event, Outcome.NOT_SET)
+    def _allow_for_lost_calls(self, count: int) -> None:
+        """A damaged record may lack calls. Blanks keep the later ones' numbers right."""
+        if count > len(self.calls) + _MOST_LOST_CALLS:
+            raise ValueError("no game skips so many calls")
+        while len(self.calls) < count:
+            self.calls.put(Call(len(self.calls) + 1, self.time, None, self.rules, Outcome.VOID, None))
 
-    def _on_return(self, event: Event) -> None:
-        for card in cards_in(event["cards"]):
-            if call := self.holder_of(card):
-                out = tuple(other for other in call.out if other != card)
-                scored = call.outcome is Outcome.SET and call.number not in self.standings().barred
-                self.calls[call.number - 1] = replace(
-                    call, out=out, outcome=Outcome.VOID if scored and not out else call.outcome
-                )
-            if card not in self.in_play:
-                self.in_play.append(card)
+    def _change(self, step: Step, call: Call) -> None:
+        self._history.append(Done(step, call.number, (self.calls[call.number - 1],)))
+        self._rewrite([call])
 
-    def _on_amend(self, event: Event) -> None:
-        call = self.calls[event["call"] - 1]
-        self._history.append((call.number, call))
-        self.calls[call.number - 1] = replace(
-            call, outcome=Outcome(event["outcome"]), player=event["player"], awarded=event["awarded"]
-        )
-
-    def _on_undo(self, _: Event) -> None:
-        if self.over and len(self._history) == self._history_at_end:
+    def _restore(self, done: Done) -> None:
+        """Cards stay where they now are, and seats keep up with a camera that has turned since."""
+        if done.step is Step.END:
             self.over = None
-            return
-        number, earlier = self._history.pop()
-        call = self.calls[number - 1]
-        self.calls[number - 1] = replace(earlier, out=call.out) if earlier else replace(call, outcome=Outcome.VOID)
+        if done.party:
+            seats = {name: turned_seat(seat, self.turned - done.turned) for name, seat in done.party.seats.items()}
+            self.party = replace(done.party, seats=seats)
+        if done.joined is not None:
+            self.joined = done.joined
+        pairs = [(then, self.calls[then.number - 1]) for then in done.calls]
+        self._rewrite([replace(then, out=now.out, collected=now.collected) for then, now in pairs])
 
-    def _on_game_over(self, event: Event) -> None:
-        self.over, self._history_at_end = event, len(self._history)
+    def _rewrite(self, calls: Iterable[Call]) -> None:
+        for call in calls:
+            self.calls.put(call)
+            if call.number < len(self.calls):
+                self.calls.put(self._with_earlier_slip(self.calls[call.number]))
+        self._recount_sitting_out()
+
+    def _with_earlier_slip(self, call: Call) -> Call:
+        before = self.calls[call.number - 2] if call.take and call.number > 1 else None
+        if before and isinstance(before.made, ev.WrongCall) and call.time - before.time < _SAME_SLIP_SECONDS:
+            return replace(call, fined_already=before.player if before.penalty != "none" else None)
+        return call
+
+    def _sitting_out_after(self, call: Call, sitting_out: frozenset[str]) -> frozenset[str]:
+        if call.penalty == "sit-out" and call.player in self.players:
+            sitting_out |= {call.player}
+        return frozenset() if call.won or sitting_out >= set(self.players) else sitting_out
+
+    def _recount_sitting_out(self) -> None:
+        last_won = next((call.number for call in reversed(self.calls) if call.won), 0)
+        self._sitting_out = frozenset()
+        for call in self.calls[last_won:]:
+            self._sitting_out = self._sitting_out_after(call, self._sitting_out)
+
+
+def _outcome_of(event: ev.Called) -> Outcome:
+    if isinstance(event, ev.Take):
+        return Outcome.EARLY if isinstance(event, ev.EarlyGrab) else Outcome(event.verdict)
+    is_good = isinstance(event, ev.Adjust) or (isinstance(event, ev.Guess) and event.right)
+    return Outcome.SET if is_good else Outcome.NOT_SET
+
+
+def cards_in(fields: Iterable[Mapping[str, Any]]) -> tuple[Card, ...]:
+    return tuple(map(card_from_json, fields))

@@ -2,268 +2,224 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count
 
-from setvision.game.cards import FULL_TABLE, Card, card_json
-from setvision.game.solver import broken_features
-from setvision.game.variants import STANDARD
-from setvision.game.verdict import Verdict
+from setvision.game.cards import Card
+from setvision.referee.announcing import about_event
 from setvision.referee.buzzers import Buzzers
+from setvision.referee.last_card import LastCard
 from setvision.referee.ledger import Ledger
-from setvision.referee.results import final_result, setup_event
-from setvision.referee.takes import Taken, Takes
-from setvision.table.claims import judge_no_set, judge_seen
-from setvision.table.seen import SeenCard, known_card, sets_among
-from setvision.tracking.events import Event, TableReporter, event
+from setvision.referee.opening import Opening
+from setvision.referee.prompts import NO_MORE_DEALS_SECONDS, Prompts
+from setvision.referee.results import setup_event
+from setvision.referee.rulings import ruled_already, ruling_on
+from setvision.referee.seats import Compass, turned_seat
+from setvision.referee.stock import Stock
+from setvision.referee.takes import Taken
+from setvision.table import events as ev
+from setvision.table.events import Event, Halt, Topic
+from setvision.table.naming import red_name
+from setvision.tracking.reporting import TableReporter
 from setvision.tracking.state import TableState
-from setvision.wording import counted
-
-_SWEPT_CARDS = 7
-_SLOW_DEAL_SECONDS = 3
-_NO_MORE_DEALS_SECONDS = 10
-_COVERED = "The game is paused. The camera is covered or lost."
-_SWEPT = "The game is paused. The table was swept: lay the cards out again, or end the game."
 
 
 class Referee:
-    """Call `observe` with each state of the table, and `drain` for what has happened since."""
+    """Call `observe` with each state of the table, and `drain` for what has happened since.
 
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
-        self.buzzers = Buzzers()
-        self.state = TableState(ledger.time)
-        self.paused: str | None = None
-        self.no_set = False
-        """The deal is complete and proven to hold no set. Players see it only by the house rule."""
-        self.hint: list[int] = []
-        # A resumed game's cards have no ids, so they all seem to leave and those still there come straight back.
-        self._table = {card_id: known_card(card_id, card) for card_id, card in zip(count(-1, -1), ledger.in_play)}
-        self._takes = Takes()
-        self._dealt: list[SeenCard] = []
-        self._returned: list[Card] = []
-        self._arrived_at: dict[Card, float] = {}
-        self._events: list[Event] = []
+    States are timed by their frames. The game's clock reads that time less `zero`. With no `zero` given, it stands
+    at the ledger's time until the game begins.
+    """
+
+    def __init__(self, ledger: Ledger, opening: Opening | None = None, zero: float | None = None) -> None:
+        self.ledger, self.opening = ledger, opening or Opening()
+        self.state = TableState(0)
+        self.begun = False
+        self.halt: Halt | None = Halt.HOST if ledger.on_hold else None
+        self.buzzers, self.stock, self.last_card = Buzzers(), Stock(ledger), LastCard()
+        self.prompts = Prompts(ledger, self.stock)
+        self.zero, self._clock_waits = zero or 0.0, zero is None
+        self.frame_time = self.zero + ledger.time
+        self._compass = Compass(ledger.table.cards if ledger.table else (), ledger.turned - ledger.turned_at_table)
         self._reporter = TableReporter()
-        self._begun = False
-        self._swept = self._ruling_on = 0
-        self._changed_at = ledger.time
-        self._said: set[str] = set()
+        self._has_seen_table = self._was_dealt = False
+        self._events: list[Event] = []
+
+    @property
+    def now(self) -> float:
+        return self.game_time(self.frame_time)
 
     @property
     def deck_left(self) -> int | None:
         """Cards not yet dealt. None in a game that was joined after its start."""
-        return None if self.ledger.joined else self._most_in_deck()
+        return None if self.ledger.joined else self.stock.in_deck()
 
     @property
-    def deal_is_complete(self) -> bool:
+    def is_running(self) -> bool:
+        return self.begun and not (self.halt or self.ledger.over)
+
+    @property
+    def is_dealt(self) -> bool:
+        """Whether the first deal is over. A small table that has lain a while counts."""
+        waited = self.state.time - self.stock.changed_at > NO_MORE_DEALS_SECONDS
         return (
-            self._is_full(len(self._table))
-            and not self._takes.under_way(self.state.time)
-            and not self.ledger.wanted_back()
+            self._was_dealt or bool(self.ledger.calls) or (waited and len(self.stock.cards) >= self.ledger.variant.take)
         )
 
-    def emit(self, name: str, **fields: object) -> None:
-        self.record(event(name, self.state.time, **fields))
+    @property
+    def is_taking(self) -> bool:
+        return self.stock.takes.under_way(self.state.time) > 0
 
-    def record(self, happened: Event) -> None:
-        self.ledger.apply(happened)
-        self._events.append(happened)
+    def game_time(self, frame_time: float) -> float:
+        return round(max(0.0, frame_time - self.zero), 3)
+
+    def start_clock(self, zero: float) -> None:
+        self.zero, self._clock_waits, self.frame_time = zero, False, zero + self.ledger.time
+
+    def emit(self, event: Event) -> None:
+        self.ledger.apply(event)
+        if not event.reason and (said := about_event(event, self.ledger)):
+            event = replace(event, reason=str(said))
+        self._events.append(event)
+        self.buzzers.keep_only(self.ledger.players)
 
     def drain(self) -> list[Event]:
         events, self._events = self._events, []
         return events
 
-    def observe(self, state: TableState) -> None:
+    def advance(self, frame_time: float) -> None:
+        """Time passes, with or without a frame."""
+        if self._clock_waits and not self.begun:
+            self.frame_time, self.zero = frame_time, frame_time - self.ledger.time
+        self.frame_time = max(self.frame_time, frame_time)
+        self.decide_buzzes()
+
+    def decide_buzzes(self, at_once: bool = False) -> None:
+        for player, pressed, first in self.buzzers.decide(self.frame_time, self.ledger.rules.buzz_seconds, at_once):
+            self.emit(ev.Buzz(time=self.now, player=player, first=first, pressed=self.game_time(pressed)))
+
+    def observe(self, state: TableState, blinded_by: Halt = Halt.COVERED) -> None:
+        """`blinded_by` says why, where the state is blind."""
         self.state = state
-        if not self.ledger.over:
-            self._expire_buzz()
-        if self.ledger.over or not (self._begun or self._may_begin()):
+        self.advance(state.time)
+        if state.settled:
+            self._turn_seats()
+        if self.ledger.over or self.halt is Halt.HOST or not (self.begun or self._begin()):
             return
         if state.blind:
-            self._pause(_COVERED)
+            self.set_halt(blinded_by)
             return
-        self._note_changes()
-        if self._is_swept():
-            self._pause(_SWEPT)
-        else:
-            self._pause(None)
-            self._rule_on_grabs()
+        if self.stock.follow([*state.cards, *self.last_card.lying(state)], state, first=False):
+            self.prompts.start_again()
+        self.set_halt(Halt.SWEPT if self.stock.is_swept(state) else None)
+        if not self.halt:
+            self._rule_on_takes()
             self._report_arrivals()
-        if table := self._reporter.report(state):
-            self.record(
-                {**table, "missing": [card_json(seen.card) for seen in self._takes.missing], "deck": self.deck_left}
-            )
-        if state.settled and not self.paused:
+            self._expire_buzz()
+            self._was_dealt |= self.stock.is_full()
+        self._report_table()
+        if state.settled and not self.halt:
             self._consider_table()
 
-    def _may_begin(self) -> bool:
-        """A later game of the evening waits for a full deal, since the last one's cards may still lie there."""
-        if self.ledger.calls and self.state.departures:
-            return True  # Resumed from a film, which the tracker has followed from its start.
-        follows_another = bool(self.ledger.wins) and not self.ledger.in_play
-        return self.state.settled and len(self.state.cards) >= (FULL_TABLE if follows_another else 1)
-
-    def _note_changes(self) -> None:
-        now, present = self.state.time, {seen.id: seen for seen in self.state.cards}
-        if [seen.card for seen in present.values()] != [seen.card for seen in self._table.values()]:
-            self._changed_at, self._said, self.no_set, self.hint = now, set(), False, []
-        arrived = [seen for card_id, seen in present.items() if card_id not in self._table]
-        for card_id in self._table.keys() - present.keys():
-            self._takes.note_gone(self._table[card_id], self.state)
-        first_table = not self._begun and not self._table and not self.ledger.calls
-        self._table, self._begun = present, True
-        if first_table and len(present) > FULL_TABLE and not self.ledger.joined:
-            self.record(setup_event(self.ledger, now, joined=True))
-        if first_table and self.ledger.joined:
-            self.emit(
-                "notice",
-                reason="This game had begun already. The earlier scores and the cards left in the deck are unknown.",
-            )
-        for seen in () if first_table else arrived:
-            self._note_arrival(seen)
-
-    def _note_arrival(self, seen: SeenCard) -> None:
-        if self._takes.forget(seen.card):
+    def set_halt(self, halt: Halt | None) -> None:
+        if halt is self.halt:
             return
-        if self.ledger.holder_of(seen.card):
-            self._returned.append(seen.card)
-        else:
-            self._dealt.append(seen)
-            self._arrived_at[seen.card] = self.state.time
+        self.decide_buzzes(at_once=True)
+        self.halt, self.stock.changed_at = halt, self.frame_time
+        self.emit(ev.Paused(time=self.now, cause=halt) if halt else ev.Resumed(time=self.now))
+        if holder := self.buzzers.release():
+            self.emit(ev.Notice(time=self.now, topic=Topic.BUZZ_DROPPED, player=holder))
 
-    def _is_swept(self) -> bool:
-        if self._takes.under_way(self.state.time) >= _SWEPT_CARDS and len(self._table) - len(self.state.hidden) <= 3:
-            self._swept = max(self._swept, len(self._takes.missing) + len(self._table))
-        if self._swept and self.state.settled and len(self._table) >= min(self._swept, FULL_TABLE):
-            self._swept, self._takes = 0, Takes()  # What did not come back is in the deck again.
-        return bool(self._swept)
+    def _begin(self) -> bool:
+        state, ledger, variant = self.state, self.ledger, self.ledger.variant
+        # A film that is resumed has been followed from its start, so a take may be going on.
+        self.begun = bool(ledger.calls and state.departures) or self.opening.may_begin(state, variant)
+        self.stock.changed_at = state.time
+        if self.begun and not ledger.in_play and not ledger.calls:
+            self.stock.follow(state.cards, state, first=True)
+            if len(state.cards) > variant.layout and variant.is_full(len(state.cards)) and not ledger.joined:
+                self.emit(setup_event(ledger, self.now, joined=True))
+            if ledger.joined:
+                self.emit(ev.Notice(time=self.now, topic=Topic.JOINED))
+            self._check_deck([seen.card for seen in state.cards if seen.certain])
+        return self.begun
 
-    def _pause(self, reason: str | None) -> None:
-        if reason != self.paused:
-            self.paused = reason
-            self.emit("paused" if reason else "resumed", reason=reason or "The game goes on.")
+    def _turn_seats(self) -> None:
+        if degrees := self._compass.turn_in(self.state.cards):
+            seats = {name: turned_seat(seat, degrees) for name, seat in self.ledger.seats.items()}
+            self.emit(setup_event(self.ledger, self.now, seats=seats, turned=degrees))
 
-    def _rule_on_grabs(self) -> None:
-        while grab := self._takes.next_take(self.state, self.ledger.seats, STANDARD):
-            self._ruling_on = len(grab.cards)
-            self._report_arrivals(at_once=True)
-            self._rule(grab)
-            self._ruling_on = 0
+    def _rule_on_takes(self) -> None:
+        while taken := self.stock.takes.next_take(self.state, self.ledger.seats, self.ledger.variant):
+            self._report_arrivals(in_hand=len(taken.cards))
+            if call := ruled_already(taken.cards, self.ledger):
+                self.emit(ev.Collect(time=self.now, cards=call.cards, call=call.number))
+            else:
+                self._rule(taken)
 
-    def _rule(self, grab: Taken) -> None:
-        cards = tuple(seen.card for seen in grab.cards)
-        if not grab.clear or len(set(cards)) < 3:
-            verdict = Verdict("unsure", cards, (), "Several cards left at once, and I cannot tell which went together.")
-        else:
-            verdict = judge_seen(grab.cards, otherwise="look at the cards")
-        started, ended = grab.started, grab.ended
-        player = self.buzzers.take(started) or grab.player
-        if len(self.ledger.players) == 1:
-            player = self.ledger.players[0]
-        early = self.ledger.rules.wait_for_deal and grab.clear and self._was_early(ended)
-        if early:
-            verdict = replace(verdict, reason=f"Too early: the deal was not finished. {verdict.reason}")
-        dealt_at = self.ledger.dealt_at
-        self.emit(
-            "early-grab" if early else "take",
-            **verdict.to_json(),
-            player=player,
-            call=len(self.ledger.calls) + 1,
-            since_deal=None if dealt_at is None else round(max(0, started - dealt_at), 2),
-            corners=[[[round(x), round(y)] for x, y in seen.corners] for seen in grab.cards],
+    def _rule(self, taken: Taken) -> None:
+        self.decide_buzzes(at_once=True)
+        take = ruling_on(
+            taken.cards,
+            self.ledger,
+            self.now,
+            player=self.buzzers.take(taken.started) or taken.player,
+            began=self.game_time(taken.started),
+            clear=taken.clear,
+            early=self.ledger.rules.wait_for_deal and taken.clear and self._was_early(taken),
         )
+        touches = tuple(ev.Touch(player, self.game_time(time)) for player, time in taken.touches)
+        self.emit(replace(take, touches=touches, touch_slack=round(getattr(taken, "touch_slack", 0), 3)))
 
-    def _was_early(self, when: float) -> bool:
-        late = sum(self._arrived_at.get(seen.card, when) > when for seen in self._table.values())
-        lay_there = len(self._table) + len(self._takes.missing) + self._ruling_on - late
-        deck_may_be_empty = (
-            self.ledger.joined and self.ledger.calls and when - self.ledger.calls[-1].time > _NO_MORE_DEALS_SECONDS
-        )
-        short = lay_there < FULL_TABLE or lay_there % 3 > 0
-        return short and self._most_in_deck() + late > 0 and not deck_may_be_empty
+    def _was_early(self, taken: Taken) -> bool:
+        ledger, stock = self.ledger, self.stock
+        late = stock.arrived_after(taken.ended)
+        lay_there = len(stock.cards) + len(stock.takes.missing) + len(taken.cards) - late
+        lull = self.game_time(taken.ended) - ledger.calls[-1].time if ledger.calls else 0
+        deck_may_be_empty = ledger.joined and lull > NO_MORE_DEALS_SECONDS
+        has_more = stock.in_deck(len(taken.cards)) + late > 0
+        return not ledger.variant.is_full(lay_there) and has_more and not deck_may_be_empty
 
-    def _report_arrivals(self, at_once: bool = False) -> None:
-        """Cards come down one by one, and are reported by threes."""
-        at_once |= self.state.time - self._changed_at >= _SLOW_DEAL_SECONDS
-        for call in (
-            [call for call in self.ledger.calls if set(call.out) & set(self._returned)] if self._returned else ()
-        ):
-            back = [card for card in call.out if card in self._returned]
-            if at_once or len(back) == len(call.out):
-                self._returned = [card for card in self._returned if card not in back]
-                won = call.outcome == "set" and call.number not in self.ledger.standings().barred
-                self.emit(
-                    "return",
-                    cards=list(map(card_json, back)),
-                    call=call.number,
-                    won=won,
-                    whole=len(back) == len(call.out),
+    def _report_arrivals(self, in_hand: int = 0) -> None:
+        for event in self.stock.arrivals(self.state, self.now, in_hand):
+            if isinstance(event, ev.Deal):
+                self.emit(replace(event, cards=self._shown(event.cards)))
+                self._check_deck(event.cards)
+            else:
+                self.emit(event)
+
+    def _check_deck(self, cards: Iterable[Card]) -> None:
+        if foreign := tuple(card for card in cards if not self.ledger.variant.holds(card)):
+            self.emit(ev.Notice(time=self.now, topic=Topic.FOREIGN_CARDS, cards=foreign))
+
+    def _shown(self, cards: Iterable[Card]) -> tuple[Card, ...]:
+        """The cards, but for the last one while its face has not been seen."""
+        face_up = {seen.card for seen in self.state.cards}
+        return tuple(card for card in cards if card != self.last_card.card or card in face_up)
+
+    def _report_table(self) -> None:
+        if table := self._reporter.report(self.state):
+            last = self.ledger.table
+            self.emit(
+                replace(
+                    table,
+                    time=self.now,
+                    missing=self._shown(seen.card for seen in self.stock.takes.missing),
+                    deck=self.deck_left,
+                    number=((last.number or 0) if last else 0) + 1,
+                    colour_name=red_name(self.state.cards),
+                    source_time=None if self._has_seen_table else round(self.state.time, 3),
                 )
-        whole = self._is_full(len(self._table)) or (self.state.settled and len(self._dealt) % 3 == 0)
-        if self._dealt and (at_once or whole):
-            dealt, self._dealt = [self._table.get(seen.id, seen).card for seen in self._dealt], []
-            self.emit("deal", cards=list(map(card_json, dealt)), deck=self.deck_left)
-            if self.ledger.rules.beginner and any(card.filling != "solid" for card in dealt):
-                self.emit("notice", reason="The beginners' deck has only solid cards. Take the others out.")
+            )
+            self._has_seen_table = True
 
     def _consider_table(self) -> None:
-        """What a settled table calls for: a question, "no set", a hint or the end."""
-        waited, cards = self.state.time - self._changed_at, self.state.cards
-        if 0 < len(self._takes.missing) < 3 and not self._takes.under_way(self.state.time):
-            self._say_once(
-                f"{counted(len(self._takes.missing), 'card')} left the table with no take. Put back what was not won."
-            )
-        if self._takes.under_way(self.state.time) or self._dealt or self._returned or self.ledger.wanted_back():
-            return
-        rules = self.ledger.rules
-        if self._is_full(len(cards)) and "no-set" not in self._said and _proves_no_set(cards):
-            self._said.add("no-set")
-            self.no_set = True
-            if cards:
-                self.emit("no-set")
-        if self.no_set and self._most_in_deck() == 0:
-            self._end_once()
-        elif (
-            len(cards) < FULL_TABLE and waited > _NO_MORE_DEALS_SECONDS and self.ledger.calls and _proves_no_set(cards)
-        ):
-            if self.ledger.joined and cards and not broken_features(seen.card for seen in cards):
-                self._end_once()
-            else:
-                self._say_once("Deal more cards. If the deck is empty, end the game.")
-        if rules.hint_after and len(self.hint) < min(3, waited // rules.hint_after) and self._is_full(len(cards)):
-            self._give_hint([seen for seen in cards if seen.certain])
-
-    def _give_hint(self, cards: Sequence[SeenCard]) -> None:
-        if sets := sets_among(cards):
-            self.hint = [seen.id for seen in sets[0][: len(self.hint) + 1]]
-            self.emit("hint", ids=self.hint, cards=[card_json(self._table[card_id].card) for card_id in self.hint])
-
-    def _end_once(self) -> None:
-        if "end" not in self._said:  # So that the host can undo it.
-            self._said.add("end")
-            self.record(final_result(self.ledger, self.state.time, self.state.cards))
-
-    def _say_once(self, reason: str) -> None:
-        if reason not in self._said:
-            self._said.add(reason)
-            self.emit("notice", reason=reason)
+        if topic := self.last_card.work_out(self.state, self.stock, self.ledger):
+            self.emit(ev.Notice(time=self.now, topic=topic))
+        elif not self.buzzers.holder:
+            for event in self.prompts.consider(self.state, self.now):
+                self.emit(event)
 
     def _expire_buzz(self) -> None:
-        taking = bool(self.state.hidden or self._takes.under_way(self.state.time))
-        if self.paused:
-            self.buzzers.release()
-        elif player := self.buzzers.expired(self.state.time, taking):
-            self.emit("wrong-call", player=player, call=len(self.ledger.calls) + 1, reason="The five seconds ran out.")
-
-    def _most_in_deck(self) -> int:
-        taken = sum(len(call.out) for call in self.ledger.calls) - len(self._returned) + self._ruling_on
-        return max(0, self.ledger.rules.deck_size - taken - len(self._table) - len(self._takes.missing))
-
-    def _is_full(self, cards: int) -> bool:
-        return (cards >= FULL_TABLE and cards % 3 == 0) or self._most_in_deck() == 0
-
-
-def _proves_no_set(cards: Sequence[SeenCard]) -> bool:
-    return not cards or judge_no_set(cards).verdict == "no-set"
+        if player := self.buzzers.expired(self.state.time, bool(self.state.hidden) or self.is_taking):
+            self.emit(ev.WrongCall(time=self.now, player=player, call=len(self.ledger.calls) + 1, ran_out=True))

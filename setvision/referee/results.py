@@ -2,72 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
+from setvision.game.cards import Card
 from setvision.game.solver import broken_features
-from setvision.referee.ledger import Ledger, Outcome
+from setvision.referee.calls import Call
+from setvision.referee.ledger import Ledger
+from setvision.referee.players import checked_players
 from setvision.referee.rules import HouseRules
 from setvision.referee.seats import spaced_seats
-from setvision.table.seen import SeenCard
-from setvision.tracking.events import Event, event
-from setvision.wording import counted, listed
-
-BAD_SUM = "The last cards do not add up: a take was wrong, or a card is lost or misread."
+from setvision.table.events import Adjust, GameOver, Outcome, Setup
 
 
-def first_setup(players: Sequence[str], rules: HouseRules, joined: bool = False) -> Event:
-    rules.check_players(players)
-    return setup_event(
-        Ledger(), 0, players=list(players), seats=spaced_seats(players), rules=rules.to_json(), joined=joined
-    )
+def first_setup(players: Iterable[str] = (), rules: Mapping[str, object] | None = None, joined: bool = False) -> Setup:
+    """`rules` has the keys of the rules file. Raises SetvisionError for a wrong name or rule."""
+    names = checked_players(players)
+    checked = HouseRules().changed({} if rules is None else rules).for_players(names)
+    return Setup(time=0, players=names, seats=spaced_seats(names), rules=checked.to_json(), wins={}, joined=joined)
 
 
-def setup_event(ledger: Ledger, time: float, **changes: object) -> Event:
+def setup_event(ledger: Ledger, time: float, **changes: Any) -> Setup:
     """The ledger's set-up with some fields changed."""
-    fields = {
-        "players": list(ledger.players),
-        "seats": ledger.seats,
-        "rules": ledger.rules.to_json(),
-        "wins": ledger.wins,
-        "joined": ledger.joined,
-    }
-    return event("setup", time, **{**fields, **changes})
+    rules, wins = ledger.rules.to_json(), ledger.party.wins
+    setup = Setup(time=time, players=ledger.players, seats=ledger.seats, rules=rules, wins=wins, joined=ledger.joined)
+    return replace(setup, **changes)
 
 
 def winners(ledger: Ledger) -> list[str]:
-    scores = ledger.standings().scores
+    """Nobody wins a game in which nothing has been called."""
+    scores = ledger.standings().scores if any(call.outcome is not Outcome.VOID for call in ledger.calls) else {}
     return [name for name, score in scores.items() if score == max(scores.values())]
 
 
 def tally(ledger: Ledger) -> dict[str, int]:
     """Games won this evening, counting this one once it is over. A tie counts for each."""
-    won = winners(ledger) if ledger.over and ledger.calls else []
-    return {name: ledger.wins.get(name, 0) + (name in won) for name in ledger.players}
+    won = winners(ledger) if ledger.over else []
+    return {name: ledger.party.wins.get(name, 0) + (name in won) for name in ledger.standings().scores}
 
 
-def result_sentence(ledger: Ledger) -> str:
-    best = winners(ledger)
-    if not best:
-        return "Game over."
-    points = counted(ledger.standings().scores[best[0]], "point")
-    sentence = (
-        f"Game over. {best[0]} wins with {points}."
-        if len(best) == 1
-        else f"Game over. {listed(best)} tie with {points}."
-    )
-    if open_calls := sum(
-        call.outcome is Outcome.UNSURE or (call.outcome is Outcome.SET and not call.player) for call in ledger.calls
-    ):
-        sentence += f" {counted(open_calls, 'take')} still to be settled could change that."
-    return sentence
+def open_calls(ledger: Ledger) -> list[Call]:
+    """Takes that wait for the host to say whether they were sets, or whose."""
+    return [call for call in ledger.calls if _is_open(call, bool(ledger.players))]
 
 
-def final_result(ledger: Ledger, time: float, last_table: Sequence[SeenCard] | None) -> Event:
-    """The `game-over` event. A `last_table`, given when the deck is used up, must sum to zero."""
-    adds_up = None if last_table is None else not broken_features(seen.card for seen in last_table)
-    reason = result_sentence(ledger)
-    if adds_up is False:
-        reason += f" {BAD_SUM}"
-    return event(
-        "game-over", time, scores=ledger.standings().scores, winners=winners(ledger), adds_up=adds_up, reason=reason
-    )
+def _is_open(call: Call, has_players: bool) -> bool:
+    if call.outcome is Outcome.UNSURE:
+        return bool(call.out or (call.take and call.take.pointed and not call.collected))
+    counts = call.won or (call.outcome is Outcome.NOT_SET and call.rules.penalty != "none")
+    return has_players and counts and not call.player and not isinstance(call.made, Adjust)
+
+
+def final_result(ledger: Ledger, time: float, last_table: Sequence[Card] | None = None) -> GameOver:
+    """A `last_table`, given when the deck is used up, must sum to zero."""
+    adds_up = not broken_features(last_table) if last_table is not None and ledger.variant.sums_to_zero else None
+    return GameOver(time=time, scores=ledger.standings().scores, winners=tuple(winners(ledger)), adds_up=adds_up)

@@ -15,13 +15,14 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from setvision.game.cards import card_from_json
 from setvision.pictures.encoding import as_jpeg
-from setvision.referee import actions
-from setvision.referee.ledger import Outcome
+from setvision.referee import actions, arranging
+from setvision.table.events import Buzz, Outcome
+from setvision.table.seen import seen_json
 from setvision.video.sources import open_source
 from setvision.web.access import Access
 from setvision.web.own_camera import OwnCamera
 from setvision.web.payloads import data_url
-from setvision.web.photo_routes import decode_frame, view_payload
+from setvision.web.photo_routes import decode_frame
 from setvision.web.requests import Worker, field, read_json
 from setvision.web.table_host import TableHost
 
@@ -42,7 +43,7 @@ class GameRoutes:
 
     async def keep_time(self, stopping: Callable[[], bool]) -> None:
         while not stopping():
-            await self._do(self._host.tick)
+            await self._do(self._host.game.tick)
             await asyncio.sleep(_TICK_SECONDS)
         self._closing = True
         self._changed.set()
@@ -50,7 +51,7 @@ class GameRoutes:
     def close(self) -> None:
         if self._camera:
             self._camera.stop()
-        self._host.close()
+        self._host.game.close()
 
     async def board(self, request: Request) -> Response:
         if request.query_params.get("seen") == str(self._host.board["version"]) and not self._closing:
@@ -61,17 +62,20 @@ class GameRoutes:
     async def join(self, request: Request) -> Response:
         fields = await read_json(request)
         name = field(fields, "name", str).strip()
-        return JSONResponse(
-            {"name": name, "key": await self._do(lambda: self._host.join(name, str(fields.get("key"))))}
-        )
+        return JSONResponse({"name": name, "key": await self._do(lambda: self._host.join(name))})
 
     async def buzz(self, request: Request) -> Response:
         player = self._player(await read_json(request))
-        return JSONResponse({"first": await self._do(lambda: actions.buzz(self._host.game.referee, player))})
+        return JSONResponse(
+            {
+                "first": bool(await self._do(lambda: self._host.game.act(actions.buzz, player)))
+                and self._host.game.view.holder == player
+            }
+        )
 
     async def claim(self, request: Request) -> Response:
         self._player(await read_json(request))
-        await self._do(lambda: actions.claim_no_set(self._host.game.referee))
+        await self._do(lambda: self._host.game.act(actions.claim_no_set))
         return JSONResponse({})
 
     async def report(self, request: Request) -> Response:
@@ -88,8 +92,8 @@ class GameRoutes:
 
     async def frame(self, request: Request) -> Response:
         def film(content: bytes) -> dict[str, Any]:
-            self._host.film(frame_bgr := decode_frame(content))
-            return view_payload(self._host.watcher, frame_bgr)
+            self._host.film(decode_frame(content))
+            return self._view_payload()
 
         if self._camera:
             raise HTTPException(409, "The computer's camera is filming. Stop it first.")
@@ -109,18 +113,19 @@ class GameRoutes:
     async def camera_view(self, _: Request) -> Response:
         if not self._camera or (latest := self._camera.latest) is None:
             return JSONResponse({"on": bool(self._camera)})
-        view = view_payload(self._host.watcher, latest)
+        view = self._view_payload()
         picture = data_url(await run_in_threadpool(as_jpeg, latest, _PREVIEW_SIDE))
         return JSONResponse({**view, "on": True, "picture": picture, "status": self._camera.trouble or view["status"]})
 
     async def replay(self, request: Request) -> Response:
         number = field(await read_json(request), "call", int)
-        clip, buzzes = await self._do(lambda: self._host.game.dispute(number))
+        clip = [(each.time, each.jpeg) for each in self._host.game.evidence.dispute(number).frames]
+        buzzes = [each for each in self._host.game.events if isinstance(each, Buzz)]
         start = clip[0][0]
         return JSONResponse(
             {
                 "frames": [{"time": time - start, "picture": data_url(jpeg)} for time, jpeg in clip],
-                "buzzes": [{"time": buzz["time"] - start, "player": buzz["player"]} for buzz in buzzes],
+                "buzzes": [{"time": buzz.time - start, "player": buzz.player} for buzz in buzzes],
             }
         )
 
@@ -135,33 +140,41 @@ class GameRoutes:
     def _host_action(self, fields: dict[str, Any]) -> None:
         host = self._host
         choices: dict[str, Callable[[], object]] = {
-            "start": lambda: host.game,
-            "claim": lambda: actions.claim_no_set(host.game.referee),
-            "undo": lambda: actions.undo(host.game.referee),
-            "end": lambda: actions.end_game(host.game.referee),
-            "next": host.next_game,
-            "players": lambda: actions.set_players(host.game.referee, field(fields, "names", list)),
-            "rules": lambda: actions.set_rules(host.game.referee, field(fields, "rules", dict)),
-            "seat": lambda: actions.move_seat(
-                host.game.referee, fields["player"], (round(fields["x"] * 1e3) / 1e3, round(fields["y"] * 1e3) / 1e3)
+            "start": lambda: host.game.act(actions.start),
+            "claim": lambda: host.game.act(actions.claim_no_set),
+            "undo": lambda: host.game.act(actions.undo),
+            "end": lambda: host.game.act(actions.end_game),
+            "next": host.game.next_game,
+            "players": lambda: host.game.act(arranging.set_players, field(fields, "names", list)),
+            "rules": lambda: host.game.act(arranging.set_rules, field(fields, "rules", dict)),
+            "seat": lambda: host.game.act(
+                arranging.move_seat, fields["player"], (round(fields["x"] * 1e3) / 1e3, round(fields["y"] * 1e3) / 1e3)
             ),
-            "wrong-call": lambda: actions.mark_wrong_call(host.game.referee, fields["player"]),
-            "assign": lambda: actions.assign(host.game.referee, field(fields, "call", int), fields["player"]),
-            "overrule": lambda: actions.overrule(
-                host.game.referee, field(fields, "call", int), Outcome(fields["outcome"]), fields.get("player")
+            "wrong-call": lambda: host.game.act(actions.mark_wrong_call, fields["player"]),
+            "assign": lambda: host.game.act(actions.assign, field(fields, "call", int), fields["player"]),
+            "overrule": lambda: host.game.act(
+                actions.overrule, field(fields, "call", int), Outcome(fields["outcome"]), fields.get("player")
             ),
-            "correct": lambda: host.correct(field(fields, "id", int), card_from_json(fields["card"])),
+            "correct": lambda: host.game.correct(field(fields, "id", int), card_from_json(fields["card"])),
         }
         choices[fields["action"]]()
 
+    def _view_payload(self) -> dict[str, Any]:
+        view = self._host.game.view
+        (width, height), cards = (
+            view.table.size_wh,
+            [{**seen_json(seen), "name": str(seen)} for seen in view.table.cards],
+        )
+        return {"width": width, "height": height, "cards": cards, "area": view.table.area, "status": view.aiming}
+
     def _player(self, fields: dict[str, Any]) -> str:
-        if (player := self._host.player_with(field(fields, "key", str))) is None:
+        if (player := self._host.game.player_keys.holder_of(field(fields, "key", str))) is None:
             raise HTTPException(403, "You are not in this game. Give your name again.")
         return player
 
     async def _do(self, action: Callable[[], T]) -> T:
         try:
-            return await asyncio.wrap_future(self._host.submit(action))
+            return await run_in_threadpool(action)
         finally:
             self._wake_screens()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -11,41 +11,47 @@ from setvision.overlay.scoreboard import draw_seats, drawable, line_height, ruli
 from setvision.overlay.text import AMBER, GREY, WHITE
 from setvision.pictures.arrays import Pixels
 from setvision.play.game import Game
-from setvision.referee.announcing import Announcement, deck_sentence
+from setvision.referee.announcing import Announcement
 from setvision.referee.results import tally
+from setvision.tracking.state import TableState
 from setvision.video.frames import Frame
+from setvision.watching.watcher import Watcher
 from setvision.window.loop import ENDED
 from setvision.window.referee_controls import RefereeControls, Report
 from setvision.window.sounds import Sounds
 from setvision.window.table_view import TableView
 
 
+class _GamesWatcher:
+    """What a `TableView` asks of a watcher, answered by the game."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self.correct, self.choose_area = game, game.correct, game.choose_area
+
+    @property
+    def state(self) -> TableState:
+        return self._game.view.table
+
+
 class RefereeScreen(RefereeControls):
-    def __init__(self, view: TableView, game: Game, sounds: Sounds, report: Report, ruled_until: float = -1) -> None:
-        """Frames up to `ruled_until` were ruled on before a resume, and only prime the tracker."""
-        super().__init__(view, game, sounds, report)
+    def __init__(self, game: Game, sounds: Sounds, report: Report) -> None:
+        super().__init__(TableView(cast(Watcher, _GamesWatcher(game))), game, sounds, report)
         self.trouble: str | None = None
-        self._ruled_until = ruled_until
-        self._offset = game.referee.ledger.time if ruled_until < 0 else 0
 
     @property
     def holding(self) -> bool:
         return self._replay is not None
 
     def add(self, frame: Frame) -> None:
-        state = self._view.add(replace(frame, time=frame.time + self._offset))
-        if round(state.time, 3) >= self._ruled_until:
-            self._game.observe(state, frame.pixels_bgr)
-            self._announce(self._game.commit())
+        self._view.frame = frame
+        self._announce(self._game.feed(frame.time, frame.pixels_bgr))
 
     def wait(self, seconds: float) -> None:
-        state = self._referee.state
-        self._game.observe(replace(state, time=state.time + seconds, blind=True, settled=False), None)
-        self._announce(self._game.commit())
+        self._announce(self._game.tick())
 
     def picture(self) -> Pixels:
-        ledger, (width, _) = self._referee.ledger, self._view.size_wh
-        line, said = line_height(self._view.size_wh), self._game.banner
+        ledger, (width, _) = self._game.ledger, self._view.size_wh
+        line, said = line_height(self._view.size_wh), self._game.view.banner
         if self._replay:
             scene, said = (
                 self._replay.picture(self._view.size_wh),
@@ -54,12 +60,10 @@ class RefereeScreen(RefereeControls):
         elif self.trouble not in (None, ENDED):
             scene = self._view.plain_picture() // 3
         else:
-            scene = self._view.picture([self._referee.hint] if self._referee.hint else [])
+            scene = self._view.picture([marked] if (marked := self._game.view.marked) else [])
         draw_seats(scene, {drawable(name, ledger.players): seat for name, seat in ledger.seats.items()}, line)
         asking = self._asking()
-        status = drawable(
-            asking or self.trouble or f"{self._view.status} {deck_sentence(self._referee)}.", ledger.players
-        )
+        status = drawable(asking or self.trouble or f"{self._view.status} {self._game.view.deck}.", ledger.players)
         return np.vstack(
             [
                 scene,
@@ -71,7 +75,7 @@ class RefereeScreen(RefereeControls):
         )
 
     def _score_cells(self) -> list[str]:
-        ledger = self._referee.ledger
+        ledger = self._game.ledger
         standings, wins = ledger.standings(), tally(ledger)
         return [
             f"{drawable(name, ledger.players)}: {score}"

@@ -10,14 +10,13 @@ import cv2
 import numpy as np
 
 from setvision.pictures.arrays import Pixels
-from setvision.record.replays import Clip
-from setvision.tracking.events import Event
+from setvision.table.events import Buzz
 
 _SLOW = 0.25
 
 
 class ReplayPlayer:
-    def __init__(self, call: int, clip: Clip, buzzes: Sequence[Event]) -> None:
+    def __init__(self, call: int, clip: Sequence[tuple[float, bytes]], buzzes: Sequence[Buzz]) -> None:
         self.call, self._clip, self._buzzes = call, clip, buzzes
         self._times = [frame_time for frame_time, _ in clip]
         self._position, self._speed, self._paused = self._times[0], 1.0, False
@@ -51,7 +50,7 @@ class ReplayPlayer:
 
     @property
     def buzz_times(self) -> str:
-        times = ", ".join(f"{buzz['player']} at {buzz['time'] - self._times[0]:.2f} s" for buzz in self._buzzes)
+        times = ", ".join(f"{buzz.player} at {buzz.time - self._times[0]:.2f} s" for buzz in self._buzzes)
         return f"Buzzes: {times}." if times else "Nobody buzzed."
 
     @property

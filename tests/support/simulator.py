@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from setvision.game.cards import full_deck
 from setvision.game.solver import find_sets, is_set
 from setvision.referee import actions
-from setvision.referee.ledger import Ledger, Outcome
+from setvision.referee.ledger import Ledger
 from setvision.referee.referee import Referee
 from setvision.referee.results import first_setup
-from setvision.referee.rules import HouseRules
+from setvision.table.events import Outcome
 from setvision.table.seen import known_card
 from setvision.tracking.state import Departure, TableState
 
@@ -21,8 +21,8 @@ class Table:
     """Cards on a table in front of a referee. Nothing reaches it until time passes."""
 
     def __init__(self, cards, players=PLAYERS, joined=False, **rules):
-        self.referee = Referee(Ledger())
-        self.referee.record(first_setup(players, HouseRules().changed(rules), joined))
+        self.referee = Referee(Ledger(), zero=0)
+        self.referee.emit(first_setup(players, rules, joined))
         self.lying, self.hidden, self.departures, self.ids = {}, set(), {}, {}
         self.time, self.moved_at, self.blind, self.events = 0, -1, False, self.referee.drain()
         self.put(*cards)
@@ -34,7 +34,7 @@ class Table:
 
     def named(self, *names):
         self.events += self.referee.drain()
-        return [event for event in self.events if event["event"] in names]
+        return [event.to_json() for event in self.events if event.name in names]
 
     def put(self, *cards):
         for card in cards:

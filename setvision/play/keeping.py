@@ -1,0 +1,142 @@
+"""All that one game keeps: its events, its record on disk, its evidence and its film."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from setvision.errors import SetvisionError
+from setvision.pictures.arrays import Pixels
+from setvision.pictures.encoding import as_jpeg
+from setvision.play.replay_evidence import Evidence
+from setvision.record.film import FilmRecorder
+from setvision.record.log import StoredGame, load_record, table_picture_path
+from setvision.record.log_writer import RecordWriter
+from setvision.table.events import Buzz, Called, Event, TableSeen, Take, WrongCall
+
+_TABLE_PICTURE_SIDE, _TABLE_PICTURE_QUALITY = 960, 70
+_BUZZ_LEADS_SECONDS = 15
+
+
+def _ignore(_: str) -> None:
+    """The view's warnings say it too."""
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """Where records go (None keeps nothing), what they say the source was, and who hears of trouble with them."""
+
+    folder: Path | None = None
+    source: str = "a program"
+    warn: Callable[[str], None] = _ignore
+
+
+class Archive:
+    """The record is made only when there is something to put in it, or on `open`."""
+
+    def __init__(self, keeping: Keeping) -> None:
+        self.events: list[Event] = []
+        self.started = datetime.now().astimezone().isoformat(timespec="seconds")
+        self.evidence = Evidence(None, self.keep)
+        self.folder: Path | None = None
+        self._keeping = keeping
+        self._writer: RecordWriter | None = None
+        self._film: FilmRecorder | None = None
+        self._film_origin = 0.0
+        self._unopened: str | None = None
+        self._damage: str | None = None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        writing, filming = self._writer and self._writer.trouble, self._film and self._film.trouble
+        return tuple(each for each in (self._unopened, writing, filming, self._damage) if isinstance(each, str))
+
+    def open(self) -> None:
+        """Make the record now. Raises SetvisionError where it cannot be."""
+        if self._keeping.folder is not None and self._writer is None:
+            self._attach(RecordWriter.create(self._keeping.folder, self._keeping.source, self._keeping.warn))
+            self._unopened = None
+
+    def reopen(self, record: Path) -> StoredGame:
+        """Carry on a stored game. It is locked before it is read, so that no other process adds to it meanwhile."""
+        writer = RecordWriter(record, self._keeping.warn)
+        try:
+            stored = load_record(record)
+            if not stored.events:
+                raise SetvisionError(f"The record at {record} holds no game. Start a new one.")
+        except SetvisionError:
+            writer.close()
+            raise
+        self._attach(writer)
+        self.events, self.started = list(stored.events), stored.started
+        if stored.warning:
+            self._keeping.warn(stored.warning)
+            self._damage = "Part of this game's record is damaged, so the scores may be short. Check them."
+        return stored
+
+    def store(self, events: Sequence[Event], frame_bgr: Pixels | None) -> None:
+        """`frame_bgr` is the latest frame."""
+        self.catch_up(wanted=True)
+        self.events += events
+        if self._writer:
+            self._writer.append(events)
+        for event in events:
+            if isinstance(event, Take | WrongCall):
+                cards = event.cards if isinstance(event, Take) else ()
+                self.evidence.mark(event.call, event.time, cards, self._start_of(event))
+            elif isinstance(event, TableSeen) and self.folder and event.number and frame_bgr is not None:
+                picture = as_jpeg(frame_bgr, _TABLE_PICTURE_SIDE, _TABLE_PICTURE_QUALITY)
+                self.keep(table_picture_path(self.folder, event.number), picture)
+
+    def catch_up(self, wanted: bool = False) -> None:
+        """Try again whatever could not be written."""
+        if self._writer:
+            self._writer.catch_up()
+        elif wanted or self._unopened:
+            try:
+                self.open()
+            except SetvisionError as error:
+                if not self._unopened:
+                    self._keeping.warn(str(error))
+                self._unopened = "This game is not being saved. Play on, and check that the computer's disk has room."
+
+    def keep(self, path: Path, content: bytes) -> None:
+        if self._writer:
+            self._writer.keep(path, content)
+
+    def film(self, time: float, frame_bgr: Pixels, replaying: bool) -> None:
+        """With `replaying`, the film that is kept already came from this same file."""
+        if self._film is None and self.folder:
+            self._film = FilmRecorder(self.folder, self._keeping.warn, replaying)
+            self._film_origin = 0 if replaying else time
+        if self._film:
+            self._film.add(time - self._film_origin, frame_bgr)
+
+    def stop_filming(self) -> None:
+        if self._film:
+            self._film.close()
+        self._film = None
+
+    def close(self) -> None:
+        self.catch_up()
+        self.stop_filming()
+        self.evidence.close()
+        if self._writer:
+            self._writer.close()
+
+    def _attach(self, writer: RecordWriter) -> None:
+        self._writer, self.folder = writer, writer.folder
+        self.evidence = Evidence(writer.folder, self.keep)
+        writer.append(self.events)
+
+    def _start_of(self, call: Called) -> float:
+        """The time of the first buzz or touch that led to this call."""
+        times = [call.time, *(touch.time for touch in call.touches)] if isinstance(call, Take) else [call.time]
+        for event in reversed(self.events):
+            if call.time - event.time > _BUZZ_LEADS_SECONDS or (isinstance(event, Called) and event.call < call.call):
+                break
+            if isinstance(event, Buzz):
+                times.append(event.time if event.pressed is None else event.pressed)
+        return min(times)

@@ -1,0 +1,54 @@
+"""What every screen says just now."""
+
+from __future__ import annotations
+
+from setvision.referee.announcing import Announcement, about_call, about_halt, about_no_set, about_result
+from setvision.referee.referee import Referee
+from setvision.wording import counted, spelled
+
+_SHOWN_SECONDS = 8
+_BRIEF_SECONDS = 3  # While something else waits to be shown.
+
+
+def banner(referee: Referee, latest: Announcement | None = None, age: float = 0) -> Announcement:
+    """`latest` is the last announcement, made `age` seconds ago."""
+    ledger = referee.ledger
+    if ledger.over:
+        return about_result(ledger)
+    if referee.halt:
+        return about_halt(referee.halt)
+    if holder := referee.buzzers.holder:
+        left = counted(round(referee.buzzers.seconds_left(referee.frame_time)), "second")
+        return Announcement(f"{holder} has the table.", f"{left} to take {ledger.variant.a_noun}.")
+    owing = [call for call in ledger.calls.owing() if not set(call.owed).isdisjoint(ledger.in_play)]
+    waiting = ledger.calls.wanted_back() or owing
+    if latest and age < (_BRIEF_SECONDS if waiting or not referee.begun else _SHOWN_SECONDS):
+        return latest
+    if not referee.begun:
+        return _before_the_game(referee)
+    return about_call(waiting[-1], ledger) if waiting else _between_rulings(referee)
+
+
+def _before_the_game(referee: Referee) -> Announcement:
+    layout = spelled(referee.ledger.variant.layout)
+    if referee.opening.awaits_host:
+        return Announcement("Not started yet.", "Nothing counts until the host starts the game.")
+    if referee.opening.awaits_new_deal:
+        return Announcement("A new game.", f"Gather the cards, shuffle, and deal {layout}.")
+    if referee.ledger.in_play:
+        return Announcement("Show me the table.", "The game goes on once I can see it.")
+    return Announcement(f"Deal {layout} cards.")
+
+
+def _between_rulings(referee: Referee) -> Announcement:
+    variant, stock = referee.ledger.variant, referee.stock
+    if referee.is_taking:
+        return Announcement("Cards are being taken.")
+    if referee.prompts.no_set and referee.ledger.rules.announce_no_set and stock.in_deck():
+        return about_no_set(variant)
+    if stock.is_full():
+        return Announcement("Play on.")
+    lying = len(stock.cards)
+    wanted = variant.layout - lying if lying < variant.layout else (variant.layout - lying) % variant.take
+    wanted = min(wanted, stock.in_deck())
+    return Announcement(f"Deal {spelled(wanted)} more {'card' if wanted == 1 else 'cards'}.")
