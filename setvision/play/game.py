@@ -131,22 +131,16 @@ class Game:
         with self._watching:
             self._check_open()
             time = self._in_order(time)
-            self._note_frame(time, frame_bgr, from_sensor)
             self._watcher.set_variant(self.ledger.variant)
-            before = self._watcher.state
-            state = self._blind(time) if self._camera.fault else self._watcher.watch(time, frame_bgr)
+            events = []
+            for state in () if self._clock else self._watcher.wait_until(time):
+                events += self._take_in(state.time, state)
             with self._lock:
-                self._camera.heard(self._clock() if self._clock else time)
-                events = self._commit()
-                if self._is_ruled_already(state):
-                    return events
-                if state is before:
-                    self._referee.advance(time)
-                else:
-                    self._observe(state, frame_bgr)
-                self.evidence.observe(replace(state, time=time), frame_bgr, self._referee.zero)
-                self._retry_writing(time)
-                return events + self._commit()
+                self._camera.see(time, frame_bgr, from_sensor)
+                self._frame = frame_bgr
+            return events + self._take_in(
+                time, self._blind(time) if self._camera.fault else self._watcher.watch(time, frame_bgr)
+            )
 
     def tick(self) -> list[Event]:
         """Let time pass for a live source: waiting buzzes are decided, and a quiet camera pauses the game."""
@@ -250,10 +244,20 @@ class Game:
         self._fed_until = max(self._fed_until, float(time) + self._delay)
         return self._fed_until
 
-    def _note_frame(self, time: float, frame_bgr: Pixels, from_sensor: bool) -> None:
+    def _take_in(self, time: float, state: TableState) -> list[Event]:
+        """The watcher gives its last state again for a frame that it did not read."""
         with self._lock:
-            self._camera.see(time, frame_bgr, from_sensor)
-            self._frame = frame_bgr
+            self._camera.heard(self._clock() if self._clock else time)
+            events = self._commit()
+            if self._frame is None or self._is_ruled_already(state):
+                return events
+            if state.time < time:
+                self._referee.advance(time)
+            else:
+                self._observe(state, self._frame)
+            self.evidence.observe(replace(state, time=time), self._frame, self._referee.zero)
+            self._retry_writing(time)
+            return events + self._commit()
 
     def _blind(self, time: float) -> TableState:
         return replace(self._watcher.state, time=time, blind=True, settled=False)
@@ -329,5 +333,5 @@ class Game:
             ),
             time=ledger.over.time if ledger.over else referee.now,
             table=table,
-            aiming=aiming_status(table, table.size_wh),
+            aiming=aiming_status(table, table.size_wh, ledger.variant),
         )

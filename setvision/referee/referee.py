@@ -169,7 +169,7 @@ class Referee:
             early=self.ledger.rules.wait_for_deal and taken.clear and self._was_early(taken),
         )
         touches = tuple(ev.Touch(player, self.game_time(time)) for player, time in taken.touches)
-        self.emit(replace(take, touches=touches, touch_slack=round(getattr(taken, "touch_slack", 0), 3)))
+        self.emit(replace(take, touches=touches, touch_slack=round(taken.touch_slack, 3)))
 
     def _was_early(self, taken: Taken) -> bool:
         ledger, stock = self.ledger, self.stock
