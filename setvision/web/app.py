@@ -20,6 +20,7 @@ from setvision.web.access import Access, Gate, PlayerRoute
 from setvision.web.game_routes import GameRoutes
 from setvision.web.photo_routes import PhotoRoutes
 from setvision.web.refusals import HANDLERS
+from setvision.web.replay_routes import ReplayRoutes
 from setvision.web.table_host import TableHost
 
 _STATIC = Path(__file__).parent / "static"
@@ -43,6 +44,7 @@ def create_app(host: TableHost, access: Access, stopping: Callable[[], bool]) ->
         *_game_routes(game),
         Route("/page/sample", _file(shipped(SAMPLE_PHOTO))),
         *photos.routes(),
+        *ReplayRoutes(host.game).routes(),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=HANDLERS), access, routes)

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from setvision.game.cards import Card, card_json
+from setvision.game.cards import FEATURES, Card, card_json
 from setvision.game.notation import spoken_name
 from setvision.game.phrases import FeatureRow, feature_rows
 from setvision.game.reasons import best_pairing
 from setvision.game.variants import STANDARD, Variant
 from setvision.game.verdict import Verdict
+from setvision.referee.calls import Call
 from setvision.table.claims import doubted_features
+from setvision.table.events import Outcome
 from setvision.table.seen import SeenCard
 
 
@@ -27,10 +29,24 @@ def seen_ruling(
     cards = [seen.card for seen in picked]
     if verdict.verdict == "unsure":
         doubted |= {row.feature for row in feature_rows(cards, variant) if not row.holds}
-    return ruling_payload(cards, pictures or [None] * len(cards), doubted, variant, red)
+    return _payload(cards, pictures or [None] * len(cards), doubted, variant, red)
 
 
-def ruling_payload(
+def call_ruling(call: Call, pictures: Sequence[str | None], red: str) -> dict[str, Any]:
+    """For one of a game's calls. The rows stay as the camera read them, whatever the host has ruled since."""
+    variant, take, note = call.rules.played, call.take, ""
+    if take is None:
+        return _payload((), (), (), variant, red)
+    is_unread = take.verdict == "unsure" and (take.doubted or not take.muddled)
+    doubted = FEATURES if is_unread else set(FEATURES) - set(take.broken) if take.doubted else ()
+    if call.outcome in (Outcome.SET, Outcome.NOT_SET) and call.outcome.value != take.verdict:
+        note = f"The host ruled that this is {'' if call.outcome is Outcome.SET else 'not '}{variant.a_noun}."
+    elif take.muddled:
+        note = "Other cards left with these, so they may not belong together."
+    return {**_payload(take.cards, pictures, doubted, variant, red), "note": note}
+
+
+def _payload(
     cards: Sequence[Card], pictures: Sequence[str | None], doubted: Collection[str], variant: Variant, red: str
 ) -> dict[str, Any]:
     """`pictures` are URLs. A `doubted` feature is shown as neither holding nor broken. Four cards come pair by pair."""

@@ -10,7 +10,7 @@ const RUN_UP_SECONDS = 2.5;
 
 // The whole file is fetched, because Safari cannot seek in what a server sends without ranges.
 async function loadSound(audio, call) {
-  const response = await fetch(`/page/replay-sound?call=${call}`);
+  const response = await fetch("/page/replay-sound", { method: "POST", body: JSON.stringify({ call }) });
   if (!response.ok) throw new Error(response.statusText);
   audio.src = URL.createObjectURL(await response.blob());
 }
@@ -73,7 +73,6 @@ export function player(replay) {
     tick();
   }
 
-  // A touch is seen in the frame nearest to its time, which may come just after it.
   const jump = (mark) => seek(frames[mark.frame].time);
   const strip = timeline(replay, length, { seek, step });
   const [playButton, slowButton] = [button("Play", () => play(1), { class: "primary" }), button("Slow", () => play(SLOW))];

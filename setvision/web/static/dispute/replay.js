@@ -14,15 +14,17 @@ export async function openReplay(call, players, act) {
   const [stage, cards, failure] = [html("div"), html("div"), html("p", { class: "failure", role: "alert" })];
   let playing = null;
 
-  const overrule = (fields) => async () => {
-    if (await act({ action: "overrule", call: call.number, ...fields }) === false) setText(failure, "That was not done. Try again.");
+  // To be given a wrong take is no award: it moves the penalty.
+  const giving = ["not-set", "early"].includes(call.outcome) ? "It was " : "Award to ";
+  const rule = (action, fields) => async () => {
+    if (await act({ action, call: call.number, ...fields }) === false) setText(failure, "That was not done. Try again.");
     else dialog.close();
   };
   const dialog = html("dialog", { class: "replay", "aria-label": `Replay of take ${call.number}` },
     html("header", {}, html("div", {}, html("h1", {}, `Take ${call.number}`), html("span", { class: "quiet" }, call.headline)), button("Close", () => dialog.close())),
     finding, stage,
-    row(players.map(({ name }) => button(["Award to ", html("bdi", {}, name)], overrule({ outcome: "set", player: name }), { class: "award" }))),
-    row(Object.entries(OVERRULES).map(([text, outcome]) => button(text, overrule({ outcome })))),
+    row(players.filter(({ seat }) => seat).map(({ name }) => button([giving, html("bdi", {}, name)], rule("award", { player: name }), { class: "award" }))),
+    row(Object.entries(OVERRULES).filter(([, outcome]) => outcome !== call.outcome).map(([text, outcome]) => button(text, rule("overrule", { outcome })))),
     failure, cards);
   dialog.addEventListener("close", () => {
     playing?.close();
