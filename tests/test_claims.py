@@ -151,7 +151,7 @@ def test_places_in_a_grid_and_in_a_scatter():
         f"bottom row, {column}"
         for column in ("left", "second from the left", "middle", "second from the right", "right")
     ]
-    spots = [(2, 0), (0, 0.55), (3.2, 0.6), (1, 1.1), (2.2, 1.2), (4, 1.25), (0.2, 1.8), (3, 1.9), (1.7, 2.4)]
+    spots = [(2, 0), (0, 0.3), (3.2, 0.5), (1, 0.8), (2.2, 1.2), (4, 1.4), (0.2, 1.8), (3, 2.1), (1.7, 2.4)]
     scatter = [replace(seen, corners=quad_at(*spot)) for seen, spot in zip(table, spots, strict=False)]
     assert [place_of(scatter[index], scatter) for index in (0, 4, 6)] == [
         "near the top",
