@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import combinations
 from unittest import mock
 
 import cv2
@@ -19,7 +20,7 @@ import setvision
 from setvision.cli import commands
 from setvision.cli.finding import Finding
 from setvision.cli.shortcut import SWITCHES, plain_find
-from setvision.files import SAMPLE_FILM, shipped
+from setvision.files import SAMPLE_FILM, SAMPLE_PHOTO, shipped
 from setvision.game.typed import deck, sets
 from setvision.overlay.placing import symbol_zone
 from setvision.vision.pipeline import see
@@ -175,6 +176,7 @@ def test_the_terminal_calls_the_ink_what_it_is_or_what_it_is_told(cli):
     said = cli("find", "--sample", "--explain", "--hint", 3).out
     assert ("orange" in said, re.search(r"\bred\b", said)) == (True, None)
     assert "orange" not in cli("find", "--sample", "--colour-name", "RED").out
+    assert "all are orange" in cli("check", "--colour-name", "orange", *cards_of("0000 1000 2000")).out
     assert cli("find", "--sample", "--colour-name", "pink").refused("red or orange", "pink")
 
 
@@ -203,6 +205,15 @@ def test_ultraset_in_find_and_check(cli, busy_photo):
     assert cli("check", "--photo", busy_photo, 1, 2, 3, 4).refused("--variant ultraset")
     assert cli("check", "--variant", "ultraset", *cards_of("0021 2021 1121 1221")).code == 0
     assert cli("find", busy_photo, "--variant", "mega").refused("set or ultraset")
+
+
+def test_a_card_that_is_not_on_the_table_is_named_in_the_tables_edition(cli):
+    said = cli("find", "--sample", "--variant", "ultraset").out
+    assert "diamond" not in said
+    table = setvision.find(shipped(SAMPLE_PHOTO))
+    rounded = [seen for seen in table.cards if seen.shape != "rectangle"]
+    verdicts = [table.judge(*take).to_json() for size in (3, 4) for take in combinations(rounded, size)]
+    assert ("rectangle" in str(verdicts), "diamond" in str(verdicts)) == (True, False)
 
 
 def test_an_unread_place_is_said_and_no_set_is_not_given(cli, no_set_photo, monkeypatch):

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from setvision.api.photo import answer_of, picture_of, result_of
 from setvision.game.cards import full_deck
 from setvision.game.variants import Variant
 from setvision.geometry import centre
@@ -126,6 +127,16 @@ def test_a_ruling_shows_the_cards_large_and_marks_only_the_rows_that_surely_brea
     assert all(patches(drawn, paint(seen.id), 50_000) for seen in take)
     grounds = drawn[-4 * 58 + 2 :: 58, 1].astype(int)
     assert [row for row, (blue, _, red) in enumerate(grounds) if red > blue + 100] == red_rows
+
+
+@pytest.mark.parametrize("size_wh", [(1, 1), (3000, 2), (2, 3000), (2400, 300), (300, 2400)])
+def test_any_shape_of_picture_can_be_drawn(size_wh):
+    typed = tuple(known_card(index + 1, card) for index, card in enumerate(cards_of(MOST_SETS_CODES)))
+    result = result_of("odd", np.zeros((*size_wh[::-1], 3), np.uint8), typed)
+    plain = result.draw()
+    assert np.prod(result.draw(strip=True, only="B").size) > np.prod(plain.size)
+    assert np.prod(result.draw(strip=True).size) > np.prod(plain.size)
+    assert len(sheets.verdict_sheet(picture_of(result), answer_of(result), [1, 2, 4], result.judge(1, 2, 4))) > 600
 
 
 def test_a_typed_card_is_drawn_where_there_is_no_crop():

@@ -10,6 +10,7 @@ import typer
 
 from setvision.cli import options, output
 from setvision.errors import CardError, SetvisionError
+from setvision.game.notation import RED_NAMES, Worded
 from setvision.game.typed import typed_red, worded
 from setvision.game.variants import Variant
 from setvision.game.verdict import Verdict, rule
@@ -63,6 +64,8 @@ def _judge_typed(cards: Sequence[str], variant: Variant, red: str | None) -> Ver
     if len(cards) != variant.take:
         raise CardError(f'{_wrong_count(len(cards), "cards", variant)} Put each in quotes, like "2 red striped ovals".')
     take = [worded(text) for text in cards]
+    if red:
+        take = [Worded(one.card, tuple(red if word in RED_NAMES else word for word in one.words)) for one in take]
     return rule(take, (), variant, red or typed_red(take))
 
 

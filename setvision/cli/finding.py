@@ -99,9 +99,9 @@ class Finding:
             output.say(f"{hints.hint_lead(given, answer.variant)}.")
         elif only is not None:
             given = answer.sets[only]
-            output.say(hints.set_line(only, given, answer.red))
+            output.say(hints.set_line(only, given, answer.red, answer.cards))
         elif self.hint is None:
-            for line in hints.set_lines(answer.sets, answer.red, self.every):
+            for line in hints.set_lines(answer.sets, answer.red, self.every, answer.cards):
                 output.say(line)
         for seen in given:
             output.say(f"  {where_and_what(seen, answer.cards, answer.red)}{'' if seen.certain else ' (unsure)'}")

@@ -41,6 +41,6 @@ def solve(
     output.say_columns([("Id", "Card"), *((str(seen.id), name_of(seen.card, red)) for seen in table)])
     output.say()
     output.say(hints.summary(table, sets, hint, played, red))
-    for line in hints.set_lines(sets, red, every) if hint is None else ():
+    for line in hints.set_lines(sets, red, every, table) if hint is None else ():
         output.say(line)
     return 0

@@ -1,4 +1,7 @@
-"""Reasons and questions in words that a child can follow. Nothing else words them, and nothing parses them."""
+"""Reasons and questions in words that a child can follow. Nothing else words them, and nothing parses them.
+
+A `table` parameter holds other cards of the deck, which show whether a card that is needed has diamonds or rectangles.
+"""
 
 from __future__ import annotations
 
@@ -25,16 +28,18 @@ class FeatureRow:
     summary: str
 
 
-def feature_rows(cards: Sequence[Card], variant: Variant = STANDARD, red: str = "red") -> tuple[FeatureRow, ...]:
+def feature_rows(
+    cards: Sequence[Card], variant: Variant = STANDARD, red: str = "red", table: Collection[Card] = ()
+) -> tuple[FeatureRow, ...]:
     """A row for each feature, or none if these are not as many cards as a take. Four are paired at their best."""
-    return rows_of([standard_words(card, red) for card in cards], red) if len(cards) == variant.take else ()
+    return rows_of([standard_words(card, red) for card in cards], red, table) if len(cards) == variant.take else ()
 
 
-def rows_of(take: Sequence[Worded], red: str = "red") -> tuple[FeatureRow, ...]:
+def rows_of(take: Sequence[Worded], red: str = "red", table: Collection[Card] = ()) -> tuple[FeatureRow, ...]:
     """The rows for three or four cards, in their own words."""
     cards = [worded.card for worded in take]
     broken = broken_in(cards)
-    needs = [in_words_of(card, take, red) for card in best_pairing(cards).needs] if len(take) == 4 else None
+    needs = [in_words_of(card, take, red) for card in best_pairing(cards, table).needs] if len(take) == 4 else None
     return tuple(
         FeatureRow(
             feature,
@@ -46,18 +51,18 @@ def rows_of(take: Sequence[Worded], red: str = "red") -> tuple[FeatureRow, ...]:
     )
 
 
-def why_good(take: Sequence[Worded], red: str = "red") -> str:
+def why_good(take: Sequence[Worded], red: str = "red", table: Collection[Card] = ()) -> str:
     """Why these are a set or an UltraSet, with no capital and no full stop."""
     if len(take) == 3:
         return listed(row.phrase for row in rows_of(take, red))
-    pairing = best_pairing([worded.card for worded in take])
+    pairing = best_pairing([worded.card for worded in take], table)
     first, second = _pair_names(take, pairing)
     return f"the pair {first} and the pair {second} both need {in_words_of(pairing.needs[0], take, red)}"
 
 
-def why_bad(take: Sequence[Worded], features: Collection[str], red: str = "red") -> str:
+def why_bad(take: Sequence[Worded], features: Collection[str], red: str = "red", table: Collection[Card] = ()) -> str:
     """How these features fail, with no capital and no full stop."""
-    phrases = "; ".join(row.phrase for row in rows_of(take, red) if row.feature in features)
+    phrases = "; ".join(row.phrase for row in rows_of(take, red, table) if row.feature in features)
     if len(take) == 3:
         return phrases
     first, second = _pair_names(take, best_pairing([worded.card for worded in take]))
@@ -80,7 +85,7 @@ def needed_card(three: Sequence[Worded], on_table: Collection[Card], red: str = 
     """A sentence to append that names a card which a pair lacks. It names none that is on the table."""
     cards = [worded.card for worded in three]
     for (i, j), pair in _PAIR_NAMES.items():
-        if (needed := completing(cards[i], cards[j], *cards)) not in on_table:
+        if (needed := completing(cards[i], cards[j], *cards, *on_table)) not in on_table:
             return f" {pair} need {in_words_of(needed, three, red)}."
     return ""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from setvision.game.cards import FEATURES, Card, card_from_code, edition_of
@@ -50,14 +50,14 @@ def completing(first: Card, second: Card, *others: Card) -> Card:
     return card_from_code(completion(first.code, second.code), edition_of((first, second, *others)))
 
 
-def paired(four: Sequence[Card], order: tuple[int, ...]) -> Pairing:
+def paired(four: Sequence[Card], order: tuple[int, ...], table: Collection[Card] = ()) -> Pairing:
     a, b, c, d = (four[position] for position in order)
-    return Pairing(order, (completing(a, b, *four), completing(c, d, *four)))
+    return Pairing(order, (completing(a, b, *four, *table), completing(c, d, *four, *table)))
 
 
-def best_pairing(four: Sequence[Card]) -> Pairing:
-    """The pairing that makes an UltraSet, or else the one that comes nearest."""
-    return min((paired(four, order) for order in PAIRINGS), key=lambda pairing: len(pairing.broken))
+def best_pairing(four: Sequence[Card], table: Collection[Card] = ()) -> Pairing:
+    """The pairing that makes an UltraSet, or else the one that comes nearest. `table` shows the deck's edition."""
+    return min((paired(four, order, table) for order in PAIRINGS), key=lambda pairing: len(pairing.broken))
 
 
 def broken_in(cards: Sequence[Card]) -> tuple[str, ...]:

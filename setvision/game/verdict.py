@@ -24,6 +24,7 @@ class Verdict:
     broken: tuple[str, ...]
     reason: str
     _question: Question | None = field(default=None, repr=False, compare=False)
+    _link: Card | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.verdict in ("set", "no-set")
@@ -32,11 +33,10 @@ class Verdict:
         """The object that `setvision check --json` prints. An UltraSet adds its `pairs` and their `link`."""
         cards = [card_json(card) for card in self.cards]
         fields = {"verdict": self.verdict, "cards": cards, "broken": list(self.broken), "reason": self.reason}
-        if self.verdict != "set" or len(cards) != 4:
+        if self._link is None:
             return fields
-        pairing = best_pairing(self.cards)
-        a, b, c, d = (cards[position] for position in pairing.order)
-        return {**fields, "pairs": [[a, b], [c, d]], "link": card_json(pairing.needs[0])}
+        a, b, c, d = (cards[position] for position in best_pairing(self.cards).order)
+        return {**fields, "pairs": [[a, b], [c, d]], "link": card_json(self._link)}
 
 
 def named_json(card: Card, red: str) -> dict[str, int | str]:
@@ -62,11 +62,11 @@ def rule(
         if first.card == second.card:
             raise CardError(f"The same card is there twice: {first}. A deck has one of each.")
     cards = tuple(worded.card for worded in take)
-    broken = broken_in(cards)
+    broken, table = broken_in(cards), on_table or ()
     if not broken:
-        reason = f"A{variant.a_noun[1:]}: {phrases.why_good(take, red)}."
-        return Verdict("set", cards, (), reason)
-    reason = phrases.refusal(phrases.why_bad(take, broken, red), variant)
+        reason = f"A{variant.a_noun[1:]}: {phrases.why_good(take, red, table)}."
+        return Verdict("set", cards, (), reason, _link=best_pairing(cards, table).link if len(cards) == 4 else None)
+    reason = phrases.refusal(phrases.why_bad(take, broken, red, table), variant)
     if len(broken) == 1 and len(take) == 3 and on_table is not None:
         reason += phrases.needed_card(take, on_table, red)
     return Verdict("not-set", cards, broken, reason)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import cv2
 import numpy as np
@@ -28,17 +28,22 @@ _COLUMN, _NAME_WIDTH, _FINDING_WIDTH, _LINE, _GAP = 236, 150, 300, 40, 6
 
 
 def ruling_picture(
-    frame_bgr: Pixels, take: Sequence[SeenCard], verdict: Verdict, variant: Variant = STANDARD, red: str = "red"
+    frame_bgr: Pixels,
+    take: Sequence[SeenCard],
+    verdict: Verdict,
+    variant: Variant = STANDARD,
+    red: str = "red",
+    table: Collection[Card] = (),
 ) -> Pixels:
     """The evidence for a verdict on `take`, whose corners are pixels of `frame_bgr`.
 
     It is about 1160 by 680 pixels for a set, and wider for an UltraSet, whose pairs each show the card they need.
     """
-    reason = _short_reason(take, verdict, variant, red)
+    reason = _short_reason(take, verdict, variant, red, table)
     needs: Sequence[Card] = ()
     features = feature_rows([seen.card for seen in take], variant, red)
     if variant.take == 4:
-        pairing = best_pairing([seen.card for seen in take])
+        pairing = best_pairing([seen.card for seen in take], table)
         take, needs = [take[position] for position in pairing.order], pairing.needs
     columns = [_seen_column(frame_bgr, seen, red) for seen in take]
     for place, card in zip((2, 5), needs, strict=False):
@@ -55,12 +60,14 @@ def ruling_picture(
     return stacked([_banner(verdict, reason, width), faces, *rows])
 
 
-def _short_reason(take: Sequence[SeenCard], verdict: Verdict, variant: Variant, red: str) -> str:
+def _short_reason(
+    take: Sequence[SeenCard], verdict: Verdict, variant: Variant, red: str, table: Collection[Card]
+) -> str:
     """Only the first broken feature, since the rows show the rest."""
     plain = [feature for feature in verdict.broken if feature not in doubted_features(take)]
     if len(plain) < 2:
         return verdict.reason
-    return refusal(why_bad([standard_words(seen.card, red) for seen in take], plain[:1], red), variant)
+    return refusal(why_bad([standard_words(seen.card, red) for seen in take], plain[:1], red, table), variant)
 
 
 def _banner(verdict: Verdict, reason: str, width: int) -> Pixels:

@@ -46,7 +46,7 @@ def answer_sheet(
     if strip and hint is None and shown:
         marked = _marked(ground, answer, shown if len(shown) <= _MOST_LETTERED else (), "", first)
         caption = f"{caption} {only_some(len(shown))}".strip()
-        sheet = with_strip(marked, plain_bgr, shown[:MOST_SETS], caption, answer.red, first)
+        sheet = with_strip(marked, plain_bgr, shown[:MOST_SETS], caption, answer.red, first, answer.cards)
     else:
         sheet = _marked(ground, answer, shown, caption, first)
     return with_evidence(sheet, plain_bgr, answer.cards, answer.red) if explain else sheet
@@ -58,7 +58,7 @@ def verdict_sheet(plain_bgr: Pixels, answer: Answer, ids: Sequence[int], verdict
     if not ids:
         return _marked(plain_bgr, answer, (), verdict.reason)
     take = pick(answer.cards, ids)
-    ruling = ruling_picture(plain_bgr, take, verdict, answer.variant, answer.red)
+    ruling = ruling_picture(plain_bgr, take, verdict, answer.variant, answer.red, [seen.card for seen in answer.cards])
     if len(answer.cards) == len(take):
         return ruling
     width, (table_width, table_height) = ruling.shape[1], answer.size_wh

@@ -8,12 +8,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from setvision.game.reasons import completing
 from setvision.overlay.card_picture import card_picture
 from setvision.overlay.tags import drawn_card, id_badge, set_colours, set_letter
 from setvision.overlay.text import AMBER, BLACK, GREY, label, paragraph, paste
 from setvision.pictures.arrays import Pixels, shrink
-from setvision.table.hints import Group
+from setvision.table.hints import Group, link_of
 from setvision.table.seen import SeenCard
 
 _TILE_HEIGHT, _LETTER, _GAP, _SPACING = 1.87, 0.6, 0.06, 0.25  # In cards' widths. A tile is a card and its id.
@@ -23,7 +22,13 @@ _LINE = 0.026
 
 
 def with_strip(
-    marked_bgr: Pixels, plain_bgr: Pixels, sets: Sequence[Group], caption: str, red: str, first_letter: int = 0
+    marked_bgr: Pixels,
+    plain_bgr: Pixels,
+    sets: Sequence[Group],
+    caption: str,
+    red: str,
+    first_letter: int = 0,
+    table: Sequence[SeenCard] = (),
 ) -> Pixels:
     """The marked picture with the strip to its right, or below an upright one. Its own pixels stay where they are."""
     height, width = marked_bgr.shape[:2]
@@ -44,7 +49,7 @@ def with_strip(
         down, along = divmod(index, columns)
         left, top = line // 2 + along * step_x, len(heading) + line * 3 // 4 + down * step_y
         letter = set_letter(first_letter + index, round((_LETTER - _GAP) * card_width), colour)
-        paste(strip, _row(plain_bgr, group, card_width, red), left + round(_LETTER * card_width), top)
+        paste(strip, _row(plain_bgr, group, table, card_width, red), left + round(_LETTER * card_width), top)
         paste(strip, letter, left, top + round(_TILE_HEIGHT * card_width - len(letter)) // 2)
     size_hw = (max(height, len(strip)), width + strip_width) if beside else (height + len(strip), width)
     sheet = np.full((*size_hw, 3), BLACK, np.uint8)
@@ -67,13 +72,13 @@ def _fit(
     return round(min(width, _WIDEST_CARD * long_side)), columns
 
 
-def _row(plain_bgr: Pixels, group: Group, card_width: int, red: str) -> Pixels:
+def _row(plain_bgr: Pixels, group: Group, table: Sequence[SeenCard], card_width: int, red: str) -> Pixels:
     """A set's cards side by side. An UltraSet's pairs stand on either side of a drawing of their link."""
     size_wh = (card_width, round(_TILE_HEIGHT * card_width))
     parts = [_tagged(plain_bgr, seen, size_wh, red) for seen in group]
     if len(group) == 4:
         link = np.full((size_wh[1], round(1.3 * card_width), 3), BLACK, np.uint8)
-        face = drawn_card(completing(*(seen.card for seen in group)), (card_width * 4 // 5, card_width * 6 // 5), red)
+        face = drawn_card(link_of(group, table), (card_width * 4 // 5, card_width * 6 // 5), red)
         word = label("link", max(10, size_wh[1] // 5), GREY)
         paste(link, face, (link.shape[1] - face.shape[1]) // 2, card_width // 7)
         paste(link, word, (link.shape[1] - word.shape[1]) // 2, len(link) - len(word))

@@ -58,8 +58,9 @@ class Answer:
         )
 
     def judge(self, take: Sequence[SeenCard], otherwise: str = CORRECT_IT) -> Verdict:
-        # A card that could not be read may be the very one that a near miss needs, so none is named then.
-        return judge_seen(take, None if self.missed else self.cards, otherwise, self.variant, self.red)
+        # A card that could not be read may be the very one that three cards need, so none is named then.
+        table = None if self.missed and self.variant.take == 3 else self.cards
+        return judge_seen(take, table, otherwise, self.variant, self.red)
 
     def judge_no_set(self, otherwise: str = CORRECT_IT) -> Verdict:
         return judge_no_set(self.cards, otherwise, self.variant, self.red, self.missed)

@@ -63,7 +63,8 @@ def judge_seen(
             twins = f"Cards {first.id} and {second.id} both read as {name_of(first.card, red)}."
             return Verdict("unsure", cards, (), f"{twins} Look at them, and {otherwise}.")
     words = [standard_words(card, red) for card in cards]
-    question = weakest_question(take)
+    others = [seen.card for seen in table or ()]
+    question = weakest_question(take, others)
     if question is None:
         on_table = None if table is None else {card for seen in table for card in plausible_cards(seen)}
         return rule(words, on_table, variant, red)
@@ -71,7 +72,7 @@ def judge_seen(
     if not broken:
         return Verdict("unsure", cards, (), phrases.asking_in_full(question, otherwise, red), question)
     plain = [name for name in broken if name not in doubted_features(take)]
-    why = phrases.why_bad(words, plain, red) if plain else phrases.why_bad_anyhow(broken[0], variant)
+    why = phrases.why_bad(words, plain, red, others) if plain else phrases.why_bad_anyhow(broken[0], variant)
     return Verdict("not-set", cards, broken, phrases.refusal(why, variant))
 
 
@@ -151,10 +152,10 @@ def _possible_takes(table: Sequence[SeenCard], variant: Variant) -> Iterator[lis
         linked[link].append(pair)
 
 
-def weakest_question(cards: Sequence[SeenCard]) -> Question | None:
+def weakest_question(cards: Sequence[SeenCard], table: Collection[Card] = ()) -> Question | None:
     """The question about the least sure feature of the least sure card. None when all are certain."""
     doubtful = min((seen for seen in cards if not seen.certain), key=lambda seen: seen.confidence, default=None)
-    return _question(doubtful, edition_of(seen.card for seen in cards), range(4)) if doubtful else None
+    return _question(doubtful, edition_of([*table, *(seen.card for seen in cards)]), range(4)) if doubtful else None
 
 
 def _question(seen: SeenCard, angular: Shape, among: Collection[int]) -> Question:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from setvision.errors import SetvisionError
+from setvision.game.cards import Card
 from setvision.game.notation import name_of
 from setvision.game.reasons import completing
 from setvision.game.variants import STANDARD, Variant
@@ -101,19 +102,24 @@ def hint_lead(given: Group, variant: Variant = STANDARD) -> str:
     return f"Cards {ids} are " + (variant.a_noun if len(given) == variant.take else f"in {variant.a_noun} together")
 
 
-def set_line(index: int, group: Group, red: str = "red") -> str:
+def link_of(group: Group, table: Sequence[SeenCard]) -> Card:
+    """The card that completes both pairs of an UltraSet, in the edition that is on the table."""
+    return completing(*(seen.card for seen in (*group, *table)))
+
+
+def set_line(index: int, group: Group, red: str = "red", table: Sequence[SeenCard] = ()) -> str:
     """As in "A: 1 5? 9", or for an UltraSet "A: 1 5 + 2 9, linked by 2 red solid ovals"."""
     ids = [f"{seen.id}{'' if seen.certain else '?'}" for seen in group]
     if len(group) == 3:
         return f"{set_name(index)}: {' '.join(ids)}"
-    link = name_of(completing(*(seen.card for seen in group)), red)
+    link = name_of(link_of(group, table), red)
     return f"{set_name(index)}: {' '.join(ids[:2])} + {' '.join(ids[2:])}, linked by {link}"
 
 
-def set_lines(sets: Sequence[Group], red: str, every: bool) -> list[str]:
+def set_lines(sets: Sequence[Group], red: str, every: bool, table: Sequence[SeenCard] = ()) -> list[str]:
     """A line for each set, for a terminal. Of very many only the first are listed, unless `every` one is asked for."""
     shown = sets if every or len(sets) <= _MOST_LISTED else sets[:_FIRST_FEW]
-    lines = [f"  {set_line(index, group, red)}" for index, group in enumerate(shown)]
+    lines = [f"  {set_line(index, group, red, table)}" for index, group in enumerate(shown)]
     return lines + [f"  and {len(sets) - len(shown)} more. Add --all to list them."] * (len(shown) < len(sets))
 
 
