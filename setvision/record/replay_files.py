@@ -58,9 +58,11 @@ def read_clip(record: Path, call: int) -> Clip | None:
     """What can be read of a stored replay. One from a version 1 record has frames alone."""
     folder = _clip_folder(record, call)
     outlines = _read_outlines(folder / _OUTLINES)
-    paths = sorted(
-        (path for path in folder.glob("*.jpg") if _FRAME_NAME.fullmatch(path.name)), key=lambda path: float(path.stem)
-    )
+    try:
+        paths = [path for path in folder.iterdir() if _FRAME_NAME.fullmatch(path.name)]
+    except OSError:
+        return None
+    paths.sort(key=lambda path: float(path.stem))
     frames = tuple(
         Frame(float(path.stem), jpeg, outlines.get(path.name, ())) for path in paths if (jpeg := read_jpeg(path))
     )

@@ -73,7 +73,8 @@ export function player(replay) {
     tick();
   }
 
-  const jump = (mark) => seek(frames[mark.frame].time);
+  const moment = (mark) => button([html("bdi", {}, mark.label), html("span", { class: "quiet figures" }, pin(mark.kind), `${mark.time.toFixed(2)} s`)],
+    () => seek(frames[mark.frame].time));
   const strip = timeline(replay, length, { seek, step });
   const [playButton, slowButton] = [button("Play", () => play(1), { class: "primary" }), button("Slow", () => play(SLOW))];
   const zoomButton = button("Closer", () => {
@@ -85,10 +86,9 @@ export function player(replay) {
     html("div", { class: "screen" }, picture.canvas, clock, status, picture.canZoom && zoomButton),
     html("div", { class: "desk" }, strip.element,
       html("div", { class: "controls" }, button("‹", () => step(-1), { "aria-label": "One frame back" }), playButton, slowButton,
-        button("›", () => step(1), { "aria-label": "One frame on" }),
-        replay.decides && button("Deciding frame", () => seek(frames[deciding].time))),
-      html("div", { class: "moments" }, marks.map((mark) =>
-        button([pin(mark.kind === "ruling" ? "ruled" : mark.kind), html("bdi", {}, mark.label), html("span", { class: "quiet figures" }, `${mark.time.toFixed(2)} s`)], () => jump(mark))))),
+        button("›", () => step(1), { "aria-label": "One frame on" })),
+      html("div", { class: "moments" }, replay.decides && button("Deciding frame", () => seek(frames[deciding].time), { class: "deciding" }),
+        marks.map(moment))),
     audio);
 
   reel.load();

@@ -3,37 +3,48 @@
 import { html } from "../dom.js";
 
 const SIDE = 1280;
-const MARGIN = 0.1;
-const STROKES = [["#000a", 9], ["#ffc83c", 5]];
-const WHOLE = { left: 0, top: 0, share: 1 };
+const MARGIN = 0.07; // Of the picture's long side: room for the hands.
+const CLOSE_SHAPE = 1.15;
+const WORTH_ZOOMING = 0.7;
+const OUTLINE_GROWTH = 1.07; // So that the line hides none of the card.
+const STROKES = [["#000a", 13], ["#ffc83c", 8]];
 
-// The part of the picture, of the same shape as the whole, that holds the cards where they lay.
-function closeUp(frames) {
-  const points = frames.find((frame) => frame.outlines.length)?.outlines.flat();
-  if (!points) return WHOLE;
-  const spans = [0, 1].map((axis) => points.map((point) => point[axis])).map((values) => [Math.min(...values), Math.max(...values)]);
-  const share = Math.min(1, Math.max(...spans.map(([low, high]) => high - low)) + 2 * MARGIN);
-  const [left, top] = spans.map(([low, high]) => Math.max(0, Math.min(1 - share, (low + high - share) / 2)));
-  return { left, top, share };
+// The part of the picture, in its pixels, that holds these outlines.
+function closeUp(outlines, size) {
+  const spans = [0, 1].map((axis) => outlines.flat().map((point) => point[axis] * size[axis])).map((values) => [Math.min(...values), Math.max(...values)]);
+  const [wide, tall] = spans.map(([low, high]) => high - low + 2 * MARGIN * Math.max(...size));
+  const extent = [Math.max(wide, tall * CLOSE_SHAPE), Math.max(tall, wide / CLOSE_SHAPE)].map((length, axis) => Math.min(length, size[axis]));
+  const corner = spans.map(([low, high], axis) => Math.max(0, Math.min(size[axis] - extent[axis], (low + high - extent[axis]) / 2)));
+  return { corner, extent };
+}
+
+function grown(outline) {
+  const centre = [0, 1].map((axis) => outline.reduce((sum, point) => sum + point[axis], 0) / outline.length);
+  return outline.map((point) => point.map((value, axis) => centre[axis] + OUTLINE_GROWTH * (value - centre[axis])));
 }
 
 export function screen({ frames, deciding, width, height }) {
-  const scale = SIDE / Math.max(width, height);
-  const canvas = html("canvas", { width: Math.round(width * scale), height: Math.round(height * scale), role: "img", "aria-label": "The replay" });
-  const close = closeUp([frames[deciding], ...frames]);
+  const canvas = html("canvas", { width, height, role: "img", "aria-label": "The replay" });
+  const size = [width, height];
+  const whole = { corner: [0, 0], extent: size };
+  const outlined = [frames[deciding], ...frames].find((frame) => frame.outlines.length);
+  const close = outlined ? closeUp(outlined.outlines, size) : whole;
 
   function draw({ image, index }, zoomed) {
-    const { left, top, share } = zoomed ? close : WHOLE;
-    const place = ([x, y]) => [(canvas.width * (x - left)) / share, (canvas.height * (y - top)) / share];
+    const { corner, extent } = zoomed ? close : whole;
+    const scale = SIDE / Math.max(...extent);
+    const place = (point) => point.map((value, axis) => scale * (value * size[axis] - corner[axis]));
+    const [across, down] = extent.map((length) => Math.round(scale * length));
+    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
     const pen = canvas.getContext("2d");
-    pen.drawImage(image, ...place([0, 0]), canvas.width / share, canvas.height / share);
+    pen.drawImage(image, ...place([0, 0]), scale * width, scale * height);
     pen.beginPath();
     for (const outline of frames[index].outlines) {
-      outline.forEach((point, corner) => pen[corner ? "lineTo" : "moveTo"](...place(point)));
+      grown(outline).forEach((point, number) => pen[number ? "lineTo" : "moveTo"](...place(point)));
       pen.closePath();
     }
     for (const [strokeStyle, lineWidth] of STROKES) Object.assign(pen, { strokeStyle, lineWidth, lineJoin: "round" }).stroke();
   }
 
-  return { canvas, draw, canZoom: close.share < 1 - MARGIN };
+  return { canvas, draw, canZoom: close.extent[0] * close.extent[1] < WORTH_ZOOMING * width * height };
 }

@@ -4,7 +4,7 @@ import { html, svg } from "../dom.js";
 
 const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10, Home: -Infinity, End: Infinity };
 
-export const pin = (kind, attributes = {}) => html("i", { class: `pin ${kind}`, ...attributes });
+export const pin = (kind, attributes = {}) => html("i", { class: "pin", "data-kind": kind, ...attributes });
 
 function wave({ waveform, waveform_step: step }, length) {
   const bars = waveform.map((level, index) => `M${((index + 0.5) * step).toFixed(3)} ${-level}V${level}`).join("");
@@ -22,7 +22,7 @@ export function timeline(replay, length, { seek, step }) {
     hands.filter((mark) => mark.player === player).map((mark) => pin(mark.kind, { style: at(mark.time) }))));
   const playhead = html("b", { class: "playhead" });
   const track = html("div", { class: "track" }, lanes, replay.waveform.length > 0 && wave(replay, length),
-    replay.marks.filter((mark) => mark.kind === "ruling").map((mark) => pin("ruled", { style: at(mark.time) })), playhead);
+    replay.marks.filter((mark) => mark.kind === "ruling").map((mark) => pin(mark.kind, { style: at(mark.time) })), playhead);
   const scrub = (event) => {
     const { left, width } = track.getBoundingClientRect();
     seek((length * (event.clientX - left)) / width);
