@@ -49,15 +49,16 @@ class Compass:
 
     def __init__(self, cards: Sequence[SeenCard] = (), allowed_for: float = 0) -> None:
         """The seats have turned by `allowed_for` degrees since these cards were seen."""
-        self._landmarks, self._turn = _landmarks(cards), -allowed_for
+        self._landmarks, self._allowed_for, self._turn = _landmarks(cards), allowed_for, 0.0
 
     def turn_in(self, cards: Sequence[SeenCard]) -> float:
         """Degrees clockwise by which the seats should now move. Small turns add up until they matter."""
         before, now = self._landmarks, _landmarks(cards)
-        if len(now) < _LEAST_LANDMARKS or now == before:
+        if len(now) < _LEAST_LANDMARKS or (now == before and not self._allowed_for):
             return 0
-        self._landmarks = now
-        self._turn = math.remainder(self._turn + _turn_between(before, now), 360)
+        if (seen := _turn_between(before, now)) is not None:
+            self._turn = math.remainder(self._turn + seen - self._allowed_for, 360)
+        self._landmarks, self._allowed_for = now, 0
         if abs(self._turn) < _LEAST_TURN_DEGREES:
             return 0
         turn, self._turn = self._turn, 0
@@ -68,11 +69,11 @@ def _landmarks(cards: Sequence[SeenCard]) -> dict[Card, complex]:
     return {seen.card: complex(*centre(seen.corners)) for seen in cards if seen.corners}
 
 
-def _turn_between(before: Mapping[Card, complex], now: Mapping[Card, complex]) -> float:
+def _turn_between(before: Mapping[Card, complex], now: Mapping[Card, complex]) -> float | None:
     """The turn that most lines from card to card agree on. Tidied cards agree on none."""
     shared = [card for card in now if card in before]
     if len(shared) < _LEAST_LANDMARKS:
-        return 0
+        return None
     turns = [
         math.degrees(cmath.phase((now[a] - now[b]) * (before[a] - before[b]).conjugate()))
         for a, b in combinations(shared, 2)
@@ -82,7 +83,7 @@ def _turn_between(before: Mapping[Card, complex], now: Mapping[Card, complex]) -
     median = offsets[len(offsets) // 2]
     # A camera that goes round the table sees it in a new perspective, so the lines agree only roughly.
     agreeing = sum(abs(offset - median) < max(_LEAST_TURN_DEGREES, abs(middle) / 3) for offset in offsets)
-    return middle + median if agreeing >= _AGREEING_SHARE * len(turns) else 0
+    return middle + median if agreeing >= _AGREEING_SHARE * len(turns) else None
 
 
 def _degrees(seat: Point) -> float:

@@ -1,20 +1,21 @@
 """Whole games as the tracker would report them, with the simulator's own account of what happened."""
 
+import json
 import random
 from dataclasses import dataclass, field
 
-from setvision.game.cards import full_deck
-from setvision.game.solver import find_sets, is_set
 from setvision.referee import actions
 from setvision.referee.ledger import Ledger
 from setvision.referee.referee import Referee
 from setvision.referee.results import first_setup
-from setvision.table.events import Outcome
+from setvision.referee.rules import HouseRules
+from setvision.table.events import Outcome, event_from_json
 from setvision.table.seen import known_card
 from setvision.tracking.state import Departure, TableState
 
 PLAYERS = ("Ada", "Ben", "Cleo")
 TICK = 0.2
+BACK = ((0, 0), (57, 0), (57, 89), (0, 89))
 
 
 class Table:
@@ -24,6 +25,7 @@ class Table:
         self.referee = Referee(Ledger(), zero=0)
         self.referee.emit(first_setup(players, rules, joined))
         self.lying, self.hidden, self.departures, self.ids = {}, set(), {}, {}
+        self.face_down = set()
         self.time, self.moved_at, self.blind, self.events = 0, -1, False, self.referee.drain()
         self.put(*cards)
         self.wait(1)
@@ -36,14 +38,24 @@ class Table:
         self.events += self.referee.drain()
         return [event.to_json() for event in self.events if event.name in names]
 
-    def put(self, *cards):
+    def restart(self, watching=True):
+        """As when the program is killed and resumed: only the stored events last."""
+        self.events += self.referee.drain()
+        stored = (event_from_json(json.loads(json.dumps(event.to_json()))) for event in self.events)
+        self.referee, self.departures = Referee(Ledger(stored)), {}
+        self.wait(1, watching)
+
+    def put(self, *cards, face_down=False):
         for card in cards:
-            self.lying[card] = known_card(self.ids.setdefault(card, len(self.ids) + 1), card)
+            card_id = self.ids.setdefault(card, len(self.ids) + 1)
+            self.lying[card] = known_card(0 if face_down else card_id, card)
+            self.face_down = self.face_down | {card} if face_down else self.face_down - {card}
         self.moved_at = self.time
 
     def remove(self, *cards, by=None):
         for card in cards:
             self.hidden.discard(card)
+            self.face_down.discard(card)
             self.departures[self.lying.pop(card).id] = Departure(self.time, self.referee.ledger.seats.get(by))
         self.moved_at = self.time
 
@@ -59,11 +71,12 @@ class Table:
                 self.referee.observe(
                     TableState(
                         self.time,
-                        tuple(self.lying.values()),
+                        tuple(seen for card, seen in self.lying.items() if card not in self.face_down),
                         hidden,
                         settled and not self.blind,
                         self.blind,
                         self.departures,
+                        face_down=(BACK,) * len(self.face_down),
                     )
                 )
         self.events += self.referee.drain()
@@ -80,22 +93,23 @@ class Account:
 
 
 class SimulatedGame:
-    def __init__(self, seed):
+    def __init__(self, seed, **rules):
         self.rng = random.Random(seed)
-        self.deck = self.rng.sample(full_deck(), 81)
+        self.variant = HouseRules().changed(rules).played
+        self.deck = self.rng.sample(self.variant.deck(), self.variant.deck_size)
         self.strict = seed % 3 == 0
-        self.table = Table([self.deck.pop() for _ in range(12)], wait_for_deal=self.strict)
+        self.table = Table([self.deck.pop() for _ in range(self.variant.layout)], wait_for_deal=self.strict, **rules)
         self.account = Account()
-        self.largest_table = 12
+        self.largest_table = self.variant.layout
         self._settled_calls = 0
 
     def play(self):
-        table, rng = self.table, self.rng
+        table, rng, variant = self.table, self.rng, self.variant
         while (sets := self._sets()) or self.deck:
             kind = rng.random()
-            if not sets or (kind < 0.03 and self.deck and len(table.lying) < 18):
-                self._deal(3)
-            elif kind < 0.13 and not is_set(cards := rng.sample(list(table.lying), 3)):
+            if not sets or (kind < 0.03 and self.deck and len(table.lying) < variant.layout + 2 * variant.take):
+                self._deal(variant.take)
+            elif kind < 0.13 and not variant.is_take(cards := rng.sample(list(table.lying), variant.take)):
                 self._grab([cards], "not-set")
                 self._put_back(cards)
             elif kind < 0.18:
@@ -103,12 +117,12 @@ class SimulatedGame:
                 self._put_back([lifted])
             else:
                 self._good_grab(sets, hurried=kind > 0.7)
-        table.wait(2)
+        table.wait(32 if table.face_down else 2)
         return self
 
     def _sets(self):
         cards = list(self.table.lying)
-        return [[cards[position] for position in found] for found in find_sets(cards)]
+        return [[cards[position] for position in found] for found in self.variant.find(cards)]
 
     def _good_grab(self, sets, hurried):
         first = self.rng.choice(sets)
@@ -117,13 +131,13 @@ class SimulatedGame:
             self._grab([first, second], "set")
         else:
             self._grab([first], "set")
-            if second and self.deck and len(self.table.lying) < 12:  # During the deal.
+            if second and self.deck and len(self.table.lying) < self.variant.layout:  # During the deal.
                 self.table.put(self.deck.pop())
                 self.table.wait(0.4)
                 self._grab([second], "early" if self.strict else "set")
                 if self.strict:
                     self._put_back(second)
-        self._deal(12 - len(self.table.lying))
+        self._deal(self.variant.layout - len(self.table.lying))
 
     def _grab(self, grabs, ruling):
         """The cards go under the hands, and their places come into view one by one."""
@@ -177,7 +191,7 @@ class SimulatedGame:
 
     def _deal(self, count):
         for _ in range(min(count, len(self.deck))):
-            self.table.put(self.deck.pop())
+            self.table.put(self.deck.pop(), face_down=self.variant.last_card_down and not self.deck)
             self.table.wait(TICK, watching=self.rng.random() > 0.15)
         self.table.wait(0.8)
         self.largest_table = max(self.largest_table, len(self.table.lying))
