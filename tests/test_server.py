@@ -10,6 +10,8 @@ from setvision.pictures.encoding import as_jpeg
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
 from tests.support.serving import serving
 
+NO_CARDS = {"width": 9, "height": 9, "cards": [], "faceDown": [], "unread": [], "pictureWarnings": []}
+
 
 @pytest.fixture(scope="module")
 def server():
@@ -36,8 +38,11 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
         ("/api/find", b"plain text", "not a picture"),
         ("/api/find?hint=7", b"x", "hint"),
         ("/page/judge", b"[1", "JSON"),
-        ("/page/judge", {"cards": [{"id": 1}], "ids": [1, 2, 3]}, "not cards"),
-        ("/page/correct", {"cards": [], "card": {"number": 9}}, "four features"),
+        ("/page/judge", {"table": {**NO_CARDS, "cards": [{"id": 1}]}, "ids": [1, 2, 3]}, "not cards"),
+        ("/page/judge", {"table": NO_CARDS, "ids": []}, "3 cards"),
+        ("/page/correct", {"table": NO_CARDS, "card": {"number": 9}}, "four features"),
+        ("/page/puzzle", {"kind": 9}, "kind"),
+        ("/page/live?variant=snap", b"x", "ultraset"),
         ("/page/live", as_jpeg(np.zeros((1, 1, 3), np.uint8), 1), "1 x 1"),
         ("/static/../app.py", None, "no page"),
     ],

@@ -43,6 +43,11 @@ class Access:
             return f"http://{page}"
         return f"https://{page}?token={self.pairing.host_token if for_host else self.pairing.player_token}"
 
+    @property
+    def other_addresses(self) -> list[str]:
+        """Those that a phone might reach, besides the one given out."""
+        return [host for host in self.hosts[1:] if host.replace(".", "").isdigit() and host != "127.0.0.1"]
+
     def role_of(self, token: str) -> str | None:
         if self.pairing is None:
             return "host"

@@ -15,21 +15,23 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from setvision.files import SAMPLE_PHOTO, shipped
 from setvision.web.access import Access, Gate, PlayerRoute
 from setvision.web.game_routes import GameRoutes
+from setvision.web.live_routes import LiveRoutes
+from setvision.web.payloads import Terms
 from setvision.web.photo_routes import PhotoRoutes
+from setvision.web.practice_routes import PracticeRoutes
 from setvision.web.refusals import HANDLERS
 from setvision.web.replay_routes import ReplayRoutes
+from setvision.web.requests import MAX_FRAME_MB, Worker
 from setvision.web.table_host import TableHost
 
 _STATIC = Path(__file__).parent / "static"
 
 
-def create_app(host: TableHost, access: Access, stopping: Callable[[], bool]) -> ASGIApp:
+def create_app(host: TableHost, access: Access, stopping: Callable[[], bool], terms: Terms) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which modules refuse.
-    photos = PhotoRoutes()
-    game = GameRoutes(host, access, photos.frames)
+    game = GameRoutes(host, access, Worker(places=4, limit_mb=MAX_FRAME_MB))
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -42,9 +44,10 @@ def create_app(host: TableHost, access: Access, stopping: Callable[[], bool]) ->
         Route("/", _file(_STATIC / "index.html")),
         PlayerRoute("/play", _file(_STATIC / "play.html")),
         *_game_routes(game),
-        Route("/page/sample", _file(shipped(SAMPLE_PHOTO))),
-        *photos.routes(),
         *ReplayRoutes(host.game).routes(),
+        *PhotoRoutes(terms).routes(),
+        *LiveRoutes(terms).routes(),
+        *PracticeRoutes(terms).routes(),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=HANDLERS), access, routes)

@@ -3,61 +3,173 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
 
-from setvision.game.cards import card_from_json
+from setvision.game.cards import card_from_json, card_json
+from setvision.game.notation import red_named, spoken_name
+from setvision.game.phrases import choice_words
+from setvision.game.variants import STANDARD, Variant, variant_named
+from setvision.game.verdict import Verdict, question_of
+from setvision.geometry import Quad
+from setvision.overlay.card_picture import card_picture
+from setvision.pictures.arrays import Pixels
+from setvision.pictures.encoding import as_jpeg
 from setvision.table import hints
-from setvision.table.advice import table_warnings
-from setvision.table.claims import judge_no_set
-from setvision.table.seen import Doubt, Evidence, Reading, SeenCard, reading_of, seen_json, sets_among
+from setvision.table.answer import Answer
+from setvision.table.naming import evidence_of, where_and_what
+from setvision.table.seen import Doubt, Evidence, Reading, SeenCard, reading_of, seen_json
+from setvision.web.requests import field
+from setvision.web.ruling_payload import seen_ruling
+
+TAP_IT = "tap it to correct it"
 
 _MOST_CARDS = 200
-_HEADLINES = {"has-set": "There is a set", "no-set": "No set", "unsure": "Check this card"}
+_MOST_SETS = 60
+_CROP_SIDE = 324
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What is played, and the word for red ink. With no word, it is called what it looks like."""
+
+    variant: Variant = STANDARD
+    red: str | None = None
+
+    def asked_in(self, request: Request) -> Terms:
+        """These, with whatever the request's query names in their place."""
+        variant, red = map(request.query_params.get, ("variant", "colour_name"))
+        return Terms(variant_named(variant) if variant else self.variant, red_named(red) if red else self.red)
 
 
 def data_url(jpeg: bytes) -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
 
 
-def table_payload(cards: Sequence[SeenCard], size_wh: tuple[int, int]) -> dict[str, Any]:
-    """The cards with all that lies behind their readings, and the answer at each hint level."""
-    ruling, sets = judge_no_set(cards, "tap it to correct it"), sets_among(cards)
-    levels = [*range(hints.MAX_HINT + 1), None]
+def crops_of(cards: Iterable[SeenCard], picture_bgr: Pixels) -> dict[int, str]:
+    return {seen.id: data_url(as_jpeg(card_picture(picture_bgr, seen.corners), _CROP_SIDE, 85)) for seen in cards}
+
+
+def marks_payload(answer: Answer) -> dict[str, Any]:
+    """What static/overlay.js draws, short of the sets."""
     return {
-        "width": size_wh[0],
-        "height": size_wh[1],
-        "cards": [{**seen_json(seen), "name": str(seen), "reading": _reading_json(reading_of(seen))} for seen in cards],
-        "verdict": ruling.verdict,
-        "headline": _HEADLINES[ruling.verdict] if cards else "No cards found",
-        "reason": ruling.reason,
-        "reveals": [
-            {"text": hints.summary(cards, sets, level), "sets": hints.revealed_ids(sets, level)} for level in levels
-        ],
-        "warnings": table_warnings(cards, size_wh) if cards else [],
+        "width": answer.size_wh[0],
+        "height": answer.size_wh[1],
+        "cards": [{**seen_json(seen), "name": spoken_name(seen.card, answer.red)} for seen in answer.cards],
+        "faceDown": _outlines_json(answer.face_down),
+        "unread": _outlines_json(answer.unread),
+        "red": answer.red,
+        "take": answer.variant.take,
+        "noun": answer.variant.noun,
     }
 
 
-def _reading_json(reading: Reading) -> dict[str, Any]:
-    evidence = list(map(asdict, reading.evidence))
+def table_payload(answer: Answer) -> dict[str, Any]:
+    """The cards with all that lies behind their readings, which `answer_from_page` takes back."""
+    marks = marks_payload(answer)
+    cards = [
+        {**fields, "reading": _reading_json(seen, answer.red)}
+        for fields, seen in zip(marks["cards"], answer.cards, strict=True)
+    ]
+    return {**marks, "cards": cards, "pictureWarnings": answer.picture_warnings, "warnings": answer.warnings}
+
+
+def claim_payload(answer: Answer, otherwise: str) -> dict[str, Any]:
+    """Whether there is a set, with none given away."""
+    verdict, variant = answer.judge_no_set(otherwise), answer.variant
+    headline = {"has-set": f"There is {variant.a_noun}", "no-set": f"No {variant.noun}", "unsure": "I cannot tell"}
+    among = f"Among these {len(answer.cards)} cards."
     return {
-        "odds": reading.odds,
-        "options": reading.options,
-        "doubt": reading.doubt and reading.doubt.name,
+        **_verdict_payload(verdict, answer.red),
+        "headline": headline[verdict.verdict] if answer.cards else "No cards found",
+        "reason": verdict.reason if verdict.verdict == "unsure" else among,
+    }
+
+
+def take_payload(take: Sequence[SeenCard], verdict: Verdict, variant: Variant, red: str) -> dict[str, Any]:
+    """The verdict on cards that were tapped, and its evidence."""
+    headline = {"set": f"A{variant.a_noun[1:]}", "not-set": f"Not {variant.a_noun}", "unsure": "I cannot tell"}
+    evidence = seen_ruling(take, None, verdict, variant, red)
+    broken = next((row["phrase"] for row in evidence["rows"] if row["state"] == "broken"), None)
+    if verdict.verdict == "set":
+        reason = "Each feature is all the same or all different." if len(take) == 3 else ""
+    elif broken and all(seen.certain for seen in take):
+        reason = f"{broken[0].upper()}{broken[1:]}."
+    else:
+        reason = verdict.reason
+    return {
+        **_verdict_payload(verdict, red),
+        "ids": [seen.id for seen in take],
+        "headline": headline[verdict.verdict],
+        "reason": reason,
         "evidence": evidence,
     }
 
 
-def cards_from_page(sent: list[Any]) -> list[SeenCard]:
+def reveal_payload(answer: Answer, hint: int | None) -> dict[str, Any]:
+    """What one hint level gives away. None gives every set, or of very many the first."""
+    given = hints.hinted(answer.sets, hint)
+    lead = f" {hints.hint_lead(given, answer.variant)}." if given else ""
+    return {
+        "text": answer.headline + lead,
+        "count": len(answer.sets),
+        "sets": hints.revealed_ids(answer.sets[:_MOST_SETS], hint),
+        "places": [where_and_what(seen, answer.cards, answer.red) for seen in given],
+    }
+
+
+def _verdict_payload(verdict: Verdict, red: str) -> dict[str, Any]:
+    if (question := question_of(verdict)) is None:
+        return {"verdict": verdict.verdict, "question": None}
+    choices = [
+        {"word": word, "card": card_json(card)}
+        for word, card in zip(choice_words(question, red), question.choices, strict=True)
+    ]
+    return {"verdict": verdict.verdict, "question": {"id": question.card_id, "choices": choices}}
+
+
+def _outlines_json(quads: Sequence[Quad]) -> list[list[tuple[int, int]]]:
+    return [[(round(x), round(y)) for x, y in quad] for quad in quads]
+
+
+def _reading_json(seen: SeenCard, red: str) -> dict[str, Any]:
+    reading = reading_of(seen)
+    return {
+        "odds": reading.odds,
+        "options": reading.options,
+        "doubt": reading.doubt and reading.doubt.name,
+        "evidence": list(map(asdict, reading.evidence)),
+        "shown": list(map(asdict, evidence_of(seen, red))),
+    }
+
+
+def answer_from_page(table: dict[str, Any], terms: Terms) -> Answer:
+    """`table["ink"]` is what the red ink looked like when the photo was read, so a correction cannot change it."""
     try:
-        if len(sent) > _MOST_CARDS:
-            raise ValueError("too many")
-        return list(map(_card_from_page, sent))
+        cards, face_down, unread = (field(table, name, list) for name in ("cards", "faceDown", "unread"))
+        if len(cards) + len(face_down) + len(unread) > _MOST_CARDS:
+            raise HTTPException(400, f"That is over the limit of {_MOST_CARDS} cards. Take a photo of fewer.")
+        return Answer(
+            (max(1, field(table, "width", int)), max(1, field(table, "height", int))),
+            tuple(map(_card_from_page, cards)),
+            terms.variant,
+            terms.red or red_named(table.get("ink") or "red"),
+            tuple(map(corners_from_page, face_down)),
+            tuple(map(corners_from_page, unread)),
+            tuple(map(str, table["pictureWarnings"])),
+        )
     except (LookupError, TypeError, ValueError, OverflowError) as error:
-        raise HTTPException(400, "Those are not cards as this server sends them.") from error
+        raise HTTPException(400, "Those are not cards as this server sends them. Reload the page.") from error
+
+
+def ids_from_page(fields: dict[str, Any]) -> list[int]:
+    if not all(isinstance(card_id, int) for card_id in field(fields, "ids", list)):
+        raise HTTPException(400, "Choose the cards again.")
+    return list(fields["ids"])
 
 
 def _card_from_page(fields: dict[str, Any]) -> SeenCard:
@@ -67,18 +179,13 @@ def _card_from_page(fields: dict[str, Any]) -> SeenCard:
     corners = corners_from_page(fields["corners"])
     if len(odds) != 4 or len(options) != 4 or not all(options):
         raise ValueError("not four features")
-    evidence = tuple(Evidence(**each) for each in sent["evidence"])
-    reading = Reading(
-        odds,
-        options,
-        Doubt[sent["doubt"]] if sent["doubt"] else None,
-        lambda: evidence,
-    )
+    evidence = tuple(Evidence(**{name: str(text) for name, text in dict(each).items()}) for each in sent["evidence"])
+    reading = Reading(odds, options, Doubt[sent["doubt"]] if sent["doubt"] else None, lambda: evidence)
     return SeenCard(
         int(fields["id"]), card_from_json(fields), float(fields["confidence"]), reading.doubt is None, corners, reading
     )
 
 
-def corners_from_page(sent: Any) -> tuple[tuple[float, float], ...]:
+def corners_from_page(sent: Any) -> Quad:
     a, b, c, d = ((round(x), round(y)) for x, y in sent)
     return a, b, c, d

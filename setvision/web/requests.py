@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from setvision.table.hints import MAX_HINT
+
 MAX_PHOTO_MB = 64
 MAX_FRAME_MB = 4
 
@@ -55,6 +57,13 @@ def field(fields: dict[str, Any], name: str, kind: type[T]) -> T:
     if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
         raise HTTPException(400, f'"{name}" is missing, or is not of type {kind.__name__}.')
     return value
+
+
+def hint_in(request: Request) -> int | None:
+    text = request.query_params.get("hint")
+    if text not in (None, *map(str, range(MAX_HINT + 1))):
+        raise HTTPException(400, "A hint is 0, 1, 2 or 3.")
+    return None if text is None else int(text)
 
 
 class Worker:

@@ -16,6 +16,7 @@ from setvision.web.access import Access
 from setvision.web.addresses import own_addresses
 from setvision.web.app import create_app
 from setvision.web.listener import accept_forever
+from setvision.web.payloads import Terms
 from setvision.web.table_host import TableHost
 
 if TYPE_CHECKING:
@@ -40,10 +41,10 @@ class Server:
         hosts = [address, *map(str, own_addresses()), name, f"{name}.local"] if pairing else ["127.0.0.1"]
         return Access([*dict.fromkeys(filter(None, hosts)), "localhost"], self._socket.getsockname()[1], pairing)
 
-    def run(self, host: TableHost, access: Access) -> None:
+    def run(self, host: TableHost, access: Access, terms: Terms) -> None:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         config = uvicorn.Config(
-            create_app(host, access, stopping=lambda: server.should_exit),
+            create_app(host, access, stopping=lambda: server.should_exit, terms=terms),
             ssl_certfile=access.pairing.certificate if access.pairing else None,
             log_level="error",  # An access log would hold tokens.
             proxy_headers=False,

@@ -8,6 +8,7 @@ import cv2
 import pytest
 
 from setvision.files import SAMPLE_FILM, shipped
+from tests.support.serving import wait_until
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -88,3 +89,32 @@ def in_view(locator):
         and box["x"] + box["width"] <= screen["width"] + 1
         and box["y"] + box["height"] <= screen["height"] + 1
     )
+
+
+def press(within, *names):
+    """Click the buttons with exactly these names, in turn."""
+    for name in names:
+        within.get_by_role("button", name=name, exact=True).click()
+
+
+def tap_cards(page, *ids):
+    for card_id in ids:
+        page.get_by_role("button", name=f"Card {card_id}:").click()
+
+
+class Held(list):
+    def __init__(self, page):
+        self.page = page
+
+    def wait(self):
+        wait_until(lambda: self.page.wait_for_timeout(10) or self)
+
+
+@contextmanager
+def hold(page, pattern):
+    """A slow link: the next request that matches is held back until the block ends."""
+    held = Held(page)
+    page.route(pattern, lambda route: route.fallback() if held else held.append(route))
+    yield held
+    held.wait()
+    held[0].continue_()

@@ -23,6 +23,7 @@ class Served:
     process: subprocess.Popen
     port: int
     token: str | None
+    printed_address: str
 
     @property
     def url(self):
@@ -54,10 +55,13 @@ def serving(*options):
     command = [sys.executable, "-m", "setvision", "serve", "--port", "0", *map(str, options)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
         try:
-            found = next(
-                filter(None, (re.search(r"https?://[^:]+:(\d+)/(?:\?token=(\S+))?", line) for line in process.stderr))
-            )
-            yield Served(process, int(found[1]), found[2])
+            said, found = "", None
+            while not found:
+                line = process.stderr.readline()
+                assert line, f"The server ended: {said}"
+                said += line
+                found = re.search(r"https?://[^:]+:(\d+)/(?:\?token=(\S+))?", line)
+            yield Served(process, int(found[1]), found[2], found[0])
         finally:
             process.terminate()
         assert "Traceback" not in process.stderr.read()

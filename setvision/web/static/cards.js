@@ -22,8 +22,8 @@ const PATHS = {
 
 document.body.append(svg("svg", { width: 0, height: 0, "aria-hidden": true, style: "position:absolute" },
   Object.entries(INKS).map(([colour, fill]) =>
-    svg("pattern", { id: `stripes-${colour}`, width: 6, height: 6, patternUnits: "userSpaceOnUse" },
-      svg("rect", { width: 6, height: 2.2, fill })))));
+    svg("pattern", { id: `stripes-${colour}`, width: 5, height: 5, patternUnits: "userSpaceOnUse" },
+      svg("rect", { width: 5, height: 1.8, fill })))));
 
 // The card's symbols side by side, each 24 wide and 40 tall, starting at the origin.
 export function symbols(card, transform, red) {

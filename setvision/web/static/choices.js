@@ -2,30 +2,34 @@
 
 import { button, html } from "./dom.js";
 
-function stored(key) {
+export function stored(key, storage = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(key));
+    return JSON.parse(window[storage].getItem(key));
   } catch {
     return null; // Storage is blocked.
   }
 }
 
-// `options` are [value, label] pairs, and the first is the default.
+export function store(key, value, storage = "localStorage") {
+  try {
+    window[storage].setItem(key, JSON.stringify(value));
+  } catch {
+    // It then lasts as long as the page.
+  }
+}
+
+// `options` are [value, label] pairs, and the first is the default. With a `key` of null it is not remembered.
 export class Choice {
-  constructor(key, label, options) {
-    const remembered = stored(key);
+  constructor(key, label, options, storage = "localStorage") {
+    const remembered = key ? stored(key, storage) : undefined;
     const [value] = options.find(([each]) => each === remembered) ?? options[0];
-    Object.assign(this, { key, label, options, value, followers: [] });
+    Object.assign(this, { key, label, options, storage, value, followers: [] });
   }
 
   set(value) {
     if (value === this.value) return;
     this.value = value;
-    try {
-      localStorage.setItem(this.key, JSON.stringify(value));
-    } catch {
-      // It then lasts as long as the page.
-    }
+    if (this.key) store(this.key, value, this.storage);
     for (const follow of this.followers) follow(value);
   }
 
@@ -42,5 +46,8 @@ export class Choice {
     return html("div", { class: "segments", role: "group", "aria-label": this.label }, buttons);
   }
 }
+
+// A choice whose options sit under its label.
+export const labelled = (choice) => html("div", { class: "labelled" }, html("span", { class: "quiet" }, choice.label), choice.control());
 
 export const redChoice = new Choice("red", "Call the red ink", [[null, "As it looks"], ["red", "Red"], ["orange", "Orange"]]);

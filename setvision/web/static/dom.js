@@ -30,6 +30,16 @@ export function redraw(element, ...children) {
   focusable()[focused]?.focus({ preventScroll: true });
 }
 
+// Redraw only when `state` has changed, so that a tap never lands on an element that is being replaced.
+export function redrawFor(element, state, children) {
+  const look = JSON.stringify(state);
+  if (element.look === look) return;
+  element.look = look;
+  redraw(element, children());
+}
+
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
 export function showBanner(element, tone, headline, detail) {
   element.className = `banner ${tone}`;
   element.replaceChildren(html("h1", {}, headline), html("p", {}, detail));

@@ -1,44 +1,136 @@
-// The Live job: the overlay and the advice of `watch`, over this device's camera.
+// The Live tab: the cards and sets, over this device's camera.
 
+import { Answers, LEVELS } from "./answers.js";
 import { request } from "./api.js";
 import { Camera } from "./camera.js";
-import { button, byId, redraw, reporting } from "./dom.js";
-import { REVEALS, drawOverlay } from "./overlay.js";
+import { Choice } from "./choices.js";
+import { byId, html, redrawFor, reporting, setText, showBanner } from "./dom.js";
+import { onTab } from "./tabs.js";
+import { inTerms, onTerms, openTerms } from "./terms.js";
 
-const viewer = Math.random().toString(36).slice(2);
+const FRESH_MS = 950; // From when a frame was taken, with a little to spare for a late timer.
+const PATIENCE_SECONDS = 3;
+const NOTHING = { width: 1, height: 1, cards: [], crops: {}, take: 3, status: "" };
+const OFF = ["", "The camera is off", "Stand the phone where it sees the whole table."];
+const STARTING = ["", "Looking…", ""];
+const LATE = ["unsure", "Waiting for the computer", "Its answers are too slow to trust. Move nearer the Wi-Fi."];
+
 const stage = byId("live-stage");
-let reveal = REVEALS.length - 1;
-
-function show(view, status, summary) {
-  drawOverlay(stage.querySelector("svg"), view, { sets: view.sets });
-  if (byId("live-status").textContent !== status) byId("live-status").textContent = status;
-  byId("live-summary").textContent = summary;
-}
-
-const clear = (status) => show({ width: 1, height: 1, cards: [] }, status, "");
-
-const camera = new Camera(stage.querySelector("video"), async (frame) => {
-  const view = await request(`/page/live?viewer=${viewer}${reveal < REVEALS.length - 1 ? `&hint=${reveal}` : ""}`, frame, 5);
-  if (camera.stream) show(view, view.status, view.summary);
-}, clear);
-
-function drawControls() {
-  stage.hidden = !camera.stream;
-  byId("live-toggle").textContent = camera.stream ? "Stop the camera" : "Start the camera";
-  redraw(byId("live-reveals"), REVEALS.map((text, level) => button(text, () => {
-    reveal = level;
-    drawControls();
-  }, { "aria-pressed": reveal === level })));
-}
-
-export function stopLive() {
-  camera.stop();
-  clear("Stand the phone where it sees the whole table.");
-  drawControls();
-}
-
-byId("live-toggle").onclick = reporting(async () => {
-  if (camera.stream) stopLive();
-  else await camera.start();
-  drawControls();
+const level = new Choice("live-level", "How much to reveal", LEVELS);
+const answers = new Answers({
+  overlay: stage.querySelector("svg"), hints: byId("live-hints"), revealed: byId("live-revealed"), verdict: byId("live-verdict"),
+}, draw);
+const camera = new Camera(stage.querySelector("video"), send, (trouble) => {
+  forget();
+  withhold(["unsure", "No answer just now", trouble]);
 });
+let wanted = false;
+let viewer, viewing, expiry;
+let view = null;
+let notice = OFF;
+let crops = new Map(); // By id, each with the name that its card had.
+
+// The server starts afresh for a new viewer, and an answer still on its way to the old one is dropped.
+function forget() {
+  viewer = Math.random().toString(36).slice(2);
+}
+
+function withhold(why) {
+  clearTimeout(expiry);
+  [view, notice] = [null, why];
+  draw();
+}
+
+const asking = () => inTerms("/page/live", {
+  viewer, reveal: level.value === "none" ? null : "", hint: ["none", "all"].includes(level.value) ? null : level.value,
+});
+
+async function send(frame, takenAt) {
+  const asked = asking();
+  const lacking = [...new Set([...answers.chosen, ...(view?.reveal?.sets.flat() ?? [])])].filter((id) => !crops.has(id));
+  const answer = await request(`${asked}&chosen=${answers.chosen}&crops=${lacking}`, frame, PATIENCE_SECONDS);
+  if (asked !== asking()) return;
+  keepCrops(answer);
+  const left = takenAt + FRESH_MS - performance.now();
+  if (left <= 0) return withhold(LATE);
+  clearTimeout(expiry);
+  expiry = setTimeout(() => withhold(LATE), left);
+  view = answer;
+  if (view.current && !answers.chosen.every((id) => view.cards.some((card) => card.id === id))) answers.chosen = [];
+  draw();
+}
+
+function keepCrops(answer) {
+  if (answer.viewing !== viewing) {
+    [viewing, crops] = [answer.viewing, new Map()];
+    answers.clear();
+  }
+  const names = new Map(answer.cards.map((card) => [card.id, card.name]));
+  for (const [id, picture] of Object.entries(answer.crops)) crops.set(Number(id), { name: names.get(Number(id)), picture });
+  crops = new Map([...crops].filter(([id, { name }]) => names.get(id) === name));
+  answer.crops = Object.fromEntries([...crops].map(([id, { picture }]) => [id, picture]));
+}
+
+function banner() {
+  if (!view) return notice;
+  if (!view.current) return ["", "Looking…", view.cards.length ? "Waiting for the cards to lie still." : view.status];
+  const inView = `${view.cards.length} card${view.cards.length === 1 ? "" : "s"} in view`;
+  if (!view.claim) return ["", inView, level.value === "none" ? "Nothing is given away until you choose a step above." : ""];
+  return [view.claim.verdict, view.claim.headline, view.claim.verdict === "has-set" ? view.reveal.text : view.claim.reason];
+}
+
+function draw() {
+  stage.hidden = !camera.stream;
+  byId("live-welcome").hidden = !stage.hidden;
+  setText(byId("live-toggle"), wanted ? "Stop the camera" : "Start the camera");
+  byId("live-toggle").classList.toggle("primary", !wanted);
+  const said = banner();
+  redrawFor(byId("live-answer"), said, () => showBanner(html("div"), ...said));
+  setText(byId("live-status"), view?.cards.length ? view.status : "");
+  answers.draw(view ?? NOTHING, view?.reveal, view?.ruling, {
+    onCard: ({ id }) => {
+      crops.delete(id); // A verdict shows the card as it is now.
+      answers.choose(id, view.take);
+    },
+  });
+}
+
+function stop() {
+  wanted = false;
+  camera.stop();
+  forget();
+  answers.clear();
+  withhold(OFF);
+}
+
+async function start() {
+  wanted = true;
+  withhold(STARTING);
+  try {
+    await camera.start();
+    draw();
+  } catch (error) {
+    stop();
+    withhold(["wrong", "No camera", error.message]);
+  }
+}
+
+// What the last level or terms gave away goes at once. The cards stay, so nothing flickers.
+function takeBack() {
+  if (view) view = { ...view, claim: null, reveal: null, ruling: null };
+  draw();
+}
+
+byId("live-reveals").append(level.control());
+byId("live-terms").onclick = openTerms;
+byId("live-toggle").onclick = reporting(() => (wanted ? stop() : start()));
+level.onChange(takeBack);
+onTerms(() => {
+  answers.clear();
+  takeBack();
+});
+document.addEventListener("visibilitychange", () => {
+  forget();
+  if (wanted) withhold(STARTING);
+});
+onTab("live", stop);

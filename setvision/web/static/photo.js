@@ -1,101 +1,129 @@
-// The Photo job. The page holds the photo and its cards; the server does all the ruling.
+// The Photo tab.
 
-import { request } from "./api.js";
-import { FEATURES, face } from "./cards.js";
-import { button, byId, html, redraw, reporting, showBanner } from "./dom.js";
-import { editCard } from "./editor.js";
-import { REVEALS, drawOverlay, setLetter, tapped } from "./overlay.js";
+import { Answers, LEVELS, verdictBanner } from "./answers.js";
+import { LOST, request } from "./api.js";
+import { face } from "./cards.js";
+import { Choice } from "./choices.js";
+import { byId, html, redrawFor, reporting, setText, showProblem } from "./dom.js";
+import { tapped } from "./overlay.js";
+import { PhotoTable, sent } from "./photo-table.js";
+import { practiseOn, takesPhotos } from "./practice/menu.js";
+import { inTerms, onTerms, openTerms } from "./terms.js";
 
-const VERDICTS = { set: "A set", "not-set": "Not a set", unsure: "Check this card" };
-const overlay = byId("photo-stage").querySelector("svg");
-let table = null;
-let reveal = null;
-let chosen = [];
-
-const open = reporting(async (file) => {
-  if (!file) return;
-  location.hash = "photo";
-  showBanner(byId("answer"), "", "Reading the cards…", "");
-  byId("photo-stage").hidden = byId("photo-details").hidden = true;
-  try {
-    table = await request("/page/photo", file, 150);
-  } catch (error) {
-    showBanner(byId("answer"), "", "Try another photo", "");
-    throw error;
+const READING = { verdict: "", headline: "Reading the cards…", reason: "" };
+const [picture, overlay] = ["img", "svg"].map((tag) => byId("photo-stage").querySelector(tag));
+const level = new Choice(null, "How much to reveal", LEVELS);
+const answers = new Answers({ overlay, hints: byId("hints"), revealed: byId("revealed"), verdict: byId("verdict") }, draw);
+const revealedText = html("p", { id: "revealed-text", role: "status" });
+const photo = new PhotoTable((fresh) => {
+  if (fresh) {
+    answers.clear();
+    placing = false;
+    picture.src = photo.table.picture;
+    level.set("none");
+    window.scrollTo(0, 0);
   }
-  [reveal, chosen] = [null, []];
-  byId("photo-stage").querySelector("img").src = table.picture;
-  byId("photo-stage").hidden = byId("photo-details").hidden = false;
-  await draw();
+  draw();
+}, reporting);
+let placing = false;
+let judged = {};
+
+const open = reporting((file) => {
+  if (!file) return undefined;
+  showProblem(null);
+  return photo.open(file);
+});
+const onAnswer = reporting((id, card) => photo.correct({ id, card }));
+
+// The verdict on the chosen cards as they are now read, once it has come.
+function ruling({ cards, take }) {
+  if (answers.chosen.length !== take) return null;
+  if (judged.cards !== cards || judged.ids !== String(answers.chosen)) judge((judged = { cards, ids: String(answers.chosen) }));
+  return judged.ruling;
+}
+
+const judge = reporting(async (asked) => {
+  try {
+    const path = inTerms("/page/judge", { variant: photo.table.noun, colour_name: photo.table.red });
+    asked.ruling = await request(path, { table: sent(photo.table), ids: answers.chosen });
+  } catch (error) {
+    if (asked === judged) [answers.chosen, judged] = [[], {}];
+    throw error;
+  } finally {
+    draw();
+  }
 });
 
-const correct = reporting(async (change) => {
-  const { cards, width, height } = table;
-  Object.assign(table, await request("/page/correct", { cards, width, height, ...change }));
-  if (!change.card) delete table.crops[change.id];
-  chosen = chosen.filter((id) => table.cards.some((card) => card.id === id));
-  await draw();
-});
-
-const choose = reporting(async ({ id }) => {
-  chosen = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...(chosen.length < 3 ? chosen : []), id];
-  await draw();
-  if (chosen.length === 3) byId("verdict").scrollIntoView({ block: "nearest" });
-});
-
-function edit(card) {
-  editCard(card, { crop: table.crops[card.id], canDrop: true, onDone: (features) => correct({ id: card.id, card: features }) });
+// A card that the page is asking about opens the editor, as the question says. Any other is chosen.
+function onCard(card) {
+  const { claim, take } = photo.table;
+  const question = answers.chosen.length ? ruling(photo.table)?.question : claim.question;
+  if (question?.id === card.id) photo.edit(card);
+  else answers.choose(card.id, take);
 }
 
-function add([x, y]) {
-  const half = Math.max(table.width, table.height) / 22;
-  const corners = [[-1, -1.5], [1, -1.5], [1, 1.5], [-1, 1.5]].map(([dx, dy]) => [x * table.width + dx * half, y * table.height + dy * half]);
-  editCard({ number: 1, colour: "red", filling: "empty", shape: "oval" }, { onDone: (card) => correct({ card, corners }) });
+function draw() {
+  const { table, reading } = photo;
+  byId("photo-welcome").hidden = Boolean(table);
+  byId("photo-desk").hidden = !table;
+  byId("photo-view").classList.toggle("busy", Boolean(reading));
+  byId("photo-view").classList.toggle("empty", !table);
+  setText(byId("photo-welcome").querySelector("h1"), reading ? READING.headline : "Is there a set?");
+  if (!table) return;
+  answers.chosen = answers.chosen.every((id) => table.cards.some((card) => card.id === id)) && answers.chosen.length <= table.take ? answers.chosen : [];
+  const claim = reading ? READING : table.claim;
+  const reveal = table.reveals[level.value];
+  redrawFor(byId("answer"), claim, () => verdictBanner(claim, onAnswer));
+  redrawFor(byId("warnings"), table.warnings, () => table.cards.length + table.unread.length > 0 && table.warnings.map((text) => html("p", { class: "note unsure" }, text)));
+  setText(revealedText, reveal?.text ?? "");
+  byId("reveals").hidden = byId("photo-cards").hidden = byId("practise-photo").hidden = !table.cards.length;
+  byId("placing").hidden = !placing;
+  overlay.classList.toggle("placing", placing);
+  answers.draw(table, reveal, ruling(table), placing ? {} : {
+    onCard, onAnswer, onReading: (card) => photo.edit(card), onUnread: (corners) => photo.addAtUnread(corners),
+  });
+  redrawFor(byId("readings"), table.cards, () => table.cards.map((card) =>
+    html("button", { class: card.certain ? "" : "doubtful", onclick: () => photo.edit(card) },
+      html("b", {}, `${card.id}${card.certain ? "" : "?"}`), face(card, table), card.name)));
 }
 
-async function draw() {
-  const shown = table.reveals[reveal] ?? { text: "", sets: [] };
-  showBanner(byId("answer"), table.verdict, table.headline, table.verdict === "has-set" ? `Among these ${table.cards.length} cards.` : table.reason);
-  drawOverlay(overlay, table, { sets: shown.sets, chosen, onCard: choose, onReading: edit });
-  redraw(byId("reveals"), REVEALS.map((text, level) => button(text, reporting(() => {
-    reveal = reveal === level ? null : level;
-    return draw();
-  }), { "aria-pressed": reveal === level })));
-  const listed = reveal === REVEALS.length - 1 ? shown.sets.map((ids, index) => ` ${setLetter(index)}: ${ids.join(", ")}.`) : [];
-  byId("revealed").textContent = shown.text + listed.join("");
-  redraw(byId("warnings"), [...table.pictureWarnings, ...table.warnings].map((warning) => html("li", {}, warning)));
-  redraw(byId("readings"), table.cards.map((card) => html("button", { class: card.certain ? "" : "doubtful", onclick: () => edit(card) },
-    html("b", {}, `${card.id}${card.certain ? "" : "?"}`), face(card), card.name)));
-  const asked = chosen;
-  const verdict = asked.length === 3 && (await request("/page/judge", { cards: table.cards, ids: asked }));
-  if (asked === chosen) redraw(byId("verdict"), verdict ? verdictPanel(verdict) : []);
+function setPlacing(wanted) {
+  placing = wanted;
+  draw();
+  if (wanted) byId("placing").parentNode.scrollIntoView({ block: "nearest" });
 }
 
-function verdictPanel(verdict) {
-  const featureRow = (feature) => html("tr", { class: verdict.broken.includes(feature) ? "broken" : "" },
-    html("th", { scope: "row" }, feature + (verdict.broken.includes(feature) ? " ✗" : verdict.verdict === "set" ? " ✓" : "")),
-    verdict.cards.map((card) => html("td", {}, card[feature])));
-  const pictures = chosen.map((id, index) =>
-    html("td", {}, table.crops[id] ? html("img", { src: table.crops[id], alt: `Card ${id}` }) : face(verdict.cards[index])));
-  return [
-    showBanner(html("div"), verdict.verdict, VERDICTS[verdict.verdict], verdict.reason.replace(/^(A|Not a) set: (.)/, (...parts) => parts[2].toUpperCase())),
-    html("table", {}, html("tr", {}, html("td"), pictures), Object.keys(FEATURES).map(featureRow)),
-  ];
+function receive(file) {
+  if (!file || takesPhotos(file)) return;
+  location.hash = "photo";
+  open(file);
 }
 
+byId("reveals").append(level.control(), revealedText);
+byId("photo-terms").onclick = openTerms;
+level.onChange(draw);
+onTerms(reporting(() => photo.table && photo.correct({})));
 for (const [buttonId, inputId] of [["take", "camera-file"], ["choose", "any-file"]]) {
   byId(buttonId).onclick = () => byId(inputId).click();
-  byId(inputId).onchange = async ({ target }) => {
-    await open(target.files[0]);
+  byId(inputId).onchange = ({ target }) => {
+    open(target.files[0]);
     target.value = "";
   };
 }
-byId("sample").onclick = async () => open(await (await fetch("/page/sample")).blob());
-byId("add-card").onclick = () => add([0.08, 0.12]);
-overlay.onclick = (event) => event.target === overlay && add(tapped(overlay, event));
-document.onpaste = (event) => open(event.clipboardData.files[0]);
+byId("sample").onclick = () => open(fetch("/page/sample").then((response) => response.blob()).catch(() => Promise.reject(new Error(LOST))));
+byId("add-card").onclick = () => setPlacing(true);
+byId("placing").querySelector("button").onclick = () => setPlacing(false);
+byId("practise-photo").onclick = () => practiseOn(photo.table);
+overlay.onclick = (event) => {
+  if (!placing) return;
+  photo.addAt(tapped(overlay, event));
+  setPlacing(false);
+};
+document.onpaste = (event) => receive(event.clipboardData.files[0]);
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();
-  open(event.dataTransfer.files[0]);
+  if (!event.dataTransfer.files.length) showProblem("That is not a photo's file. Save the picture, then drop it here.");
+  receive(event.dataTransfer.files[0]);
 };
+draw();
