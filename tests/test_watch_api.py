@@ -6,8 +6,8 @@ import cv2
 import pytest
 
 import setvision
-from setvision.api.watch import NewTables, frames, watch
-from setvision.errors import SourceError
+from setvision import SourceError, frames, watch
+from setvision.api.watch import NewTables
 from setvision.tracking.state import TableState
 from tests.test_live_sources import camera  # noqa: F401
 
@@ -60,3 +60,19 @@ def test_a_back_is_news_and_a_deck_keeps_its_word_for_red(busy_table, monkeypatc
         (True, "orange"),
         (True, "red"),
     ]
+
+
+def test_the_command_takes_a_variant_and_a_word_for_red(cli, still_film):
+    (table,) = cli(
+        "watch", still_film, "--no-window", "--json", "--variant", "ultraset", "--colour-name", "orange"
+    ).json
+    assert {len(ids) for ids in table["sets"]} == {4}
+    assert {card["colour_name"] for card in table["cards"] if card["colour"] == "red"} == {"orange"}
+    assert (table["event"], table["face_down"]) == ("table", [])
+
+
+def test_a_hint_says_where_its_card_lies_and_what_it_is(cli, still_film):
+    assert (
+        "(top row, left: one empty orange "
+        in cli("watch", still_film, "--no-window", "--hint", 1, "--colour-name", "orange").out
+    )

@@ -1,4 +1,4 @@
-"""The real window under Xvfb, and what its keys and clicks do."""
+"""The real window under Xvfb, and how it reads each system's keys and mouse."""
 
 import json
 import os
@@ -8,23 +8,15 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import cv2
 import pytest
 
-from setvision.files import SAMPLE_FILM, shipped
 from setvision.geometry import centre
-from setvision.overlay.scoreboard import drawable
-from setvision.play.game import Game, Keeping
-from setvision.referee.results import first_setup
-from setvision.referee.rules import HouseRules
-from setvision.video.frames import Frame
-from setvision.video.sources import open_source
-from setvision.watching.watcher import Watcher
-from setvision.window.referee_screen import RefereeScreen
-from setvision.window.sounds import Sounds
-from setvision.window.table_view import TableView
-from setvision.window.watch_screen import WatchScreen
+from setvision.window import display as displays
+from setvision.window.display import Gesture, Window
+from setvision.window.keys import key_name
 from tests.support.serving import wait_until
 
 
@@ -33,21 +25,46 @@ def display():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("Xvfb and xdotool are not installed")
     with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as server:
         yield {**os.environ, "DISPLAY": f":{server.stdout.readline().decode().strip()}"}
         server.terminate()
 
 
-@contextmanager
-def window(display, folder, *arguments):
-    """The running command, its first table, and a function that sends xdotool commands to its window."""
+@pytest.fixture(scope="module")
+def still_film(busy_table, tmp_path_factory):
+    path = tmp_path_factory.mktemp("films") / "still.avi"
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 5, (1280, 720))
+    for _ in range(150):
+        writer.write(busy_table.picture_bgr)
+    writer.release()
+    return path
 
-    def xdotool(*words):
-        done = subprocess.run(["xdotool", *map(str, words)], env=display, check=True, capture_output=True, text=True)
-        time.sleep(0.4)
+
+@dataclass
+class Running:
+    process: subprocess.Popen
+    display: dict
+
+    def xdotool(self, *words):
+        done = subprocess.run(
+            ["xdotool", *map(str, words)], env=self.display, check=True, capture_output=True, text=True
+        )
+        time.sleep(0.3)
         return done.stdout
 
+    def next(self, name):
+        return next(event for event in map(json.loads, self.process.stdout) if event["event"] == name)
+
+    def take_focus(self):
+        handle = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^setvision$").split()[0]
+        self.xdotool("windowmove", handle, 0, 0, "mousemove", 5, 5, "windowfocus", handle)
+        geometry = dict(line.split("=") for line in self.xdotool("getwindowgeometry", "--shell", handle).split())
+        return int(geometry["WIDTH"]), int(geometry["HEIGHT"])
+
+
+@contextmanager
+def running(display, folder, *arguments):
     command = [sys.executable, "-m", "setvision", *arguments, "--json"]
     with subprocess.Popen(
         command, env=display, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
@@ -55,99 +72,91 @@ def window(display, folder, *arguments):
         watchdog = threading.Timer(90, process.kill)  # A lost click would leave a test waiting for ever.
         watchdog.start()
         try:
-            table = json.loads(process.stdout.readline())
-            handle = xdotool("search", "--onlyvisible", "--name", "^setvision$").split()[0]
-            xdotool("windowmove", handle, 0, 0, "mousemove", 5, 5, "windowfocus", handle)
-            yield (
-                process,
-                table,
-                xdotool,
-                int(xdotool("getwindowgeometry", "--shell", handle).split("WIDTH=")[1].split()[0]),
-            )
+            yield Running(process, display)
         finally:
             watchdog.cancel()
             process.kill()
 
 
-def test_the_watch_window_takes_clicks_and_keys(display, tmp_path, busy_table):
-    writer = cv2.VideoWriter(str(tmp_path / "still.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 5, (1280, 720))
-    for _ in range(300):
-        writer.write(busy_table.picture_bgr)
-    writer.release()
-    with window(display, tmp_path, "watch", "still.avi") as (process, table, xdotool, width):
+def test_the_watch_window_takes_clicks_and_keys(display, tmp_path, still_film):
+    with running(display, tmp_path, "watch", still_film) as watch:
+        table, (width, height) = watch.next("table"), watch.take_focus()
+        assert height <= 688
         x, y = (round(value * width / 1280) for value in centre(table["cards"][0]["corners"]))
-        xdotool("mousemove", x, y, "click", 1)
-        xdotool("key", "2")
-        assert json.loads(process.stdout.readline())["cards"][0]["colour"] == "green"
-        xdotool("key", "s")
+        watch.xdotool("mousemove", x, y, "click", 1)
+        watch.xdotool("key", "2")
+        assert watch.next("table")["cards"][0]["colour"] == "green"
+        watch.xdotool("key", "s")
         wait_until(lambda: list(tmp_path.glob("setvision-*.png")))
-        xdotool(
-            "mousemove",
-            10,
-            10,
-            "mousedown",
-            1,
-            "mousemove",
-            300,
-            300,
-            "mousemove",
-            width // 2,
-            round(700 * width / 1280),
-            "mouseup",
-            1,
-        )
-        assert len(json.loads(process.stdout.readline())["cards"]) == 6
-        xdotool("key", "q")
-        assert process.wait(30) == 0
+        drag = f"mousemove 10 10 mousedown 1 mousemove 300 300 mousemove {width // 2} {700 * width // 1280} mouseup 1"
+        watch.xdotool(*drag.split())
+        assert len(watch.next("table")["cards"]) == 6
+        watch.xdotool("key", "q")
+        assert watch.process.wait(30) == 0
 
 
-def test_the_referee_window_takes_a_buzz_and_ends_the_game(display, tmp_path):
-    with window(display, tmp_path, "referee", "--sample", "--players", "Ada,Ben", "--mute") as (process, _, xdotool, _):
-        for key in "2eq":
-            xdotool("key", key)
-        assert process.wait(30) == 0
-        events = {event["event"]: event for event in map(json.loads, process.stdout)}
-    assert (events["buzz"]["player"], "game-over" in events) == ("Ben", True)
+def test_the_referee_window_fits_keeps_close_buzzes_in_order_and_takes_no_arrow_for_a_letter(
+    display, tmp_path, still_film
+):
+    with running(display, tmp_path, "referee", still_film, "--players", "Ada,Ben", "--mute") as referee:
+        referee.next("table")
+        width, height = referee.take_focus()
+        assert (width <= 1366, height <= 688) == (True, True)
+        referee.xdotool("key", "--delay", 0, "2", "1")
+        assert [referee.next("buzz")["player"] for _ in range(2)] == ["Ben", "Ada"]
+        for key in ("w", "s", "Left", "Right", "Up", "Down", "Next", "Prior", "e", "q"):
+            referee.xdotool("key", key)
+        assert referee.process.wait(30) == 0
+        assert [json.loads(line)["event"] for line in referee.process.stdout] == ["wrong-call", "game-over"]
 
 
-def test_three_clicks_give_a_verdict_also_when_mirrored(busy_table):
-    view = TableView(Watcher())
-    screen = WatchScreen(view, None, lambda *_: None, print)
-    for tick in range(8):
-        screen.add(Frame(tick / 10, busy_table.picture_bgr))
-    assert view.status == "12 cards read, room for 15."
-    screen.key("m")
-    for x, y in (centre(corners) for corners in busy_table.corners[:3]):
-        screen.click((1280 - x, y))
-    assert screen._message().startswith("A set: ")
-    screen.key("1")
-    assert screen._message().startswith("Not a set: two have 1 symbol")
-    screen.key("\x1b")
-    screen.key("h")
-    assert screen._message() == "Hints are off. Press H for one."
-    screen.trouble = "Lost the camera."
-    assert screen.picture()[:720].max() <= 85
+def test_an_interruption_closes_the_window_and_finishes_the_video(display, tmp_path, still_film):
+    with running(display, tmp_path, "watch", still_film, "-o", "out.avi") as watch:
+        watch.next("table")
+        watch.process.terminate()
+        assert watch.process.wait(30) == 143
+    assert cv2.VideoCapture(str(tmp_path / "out.avi")).read()[0]
 
 
-def test_a_dispute_is_replayed_and_awarded(tmp_path):
-    game = Game(first_setup(["Ada", "Ben"], HouseRules()), Keeping(tmp_path, "a test", pytest.fail))
-    screen = RefereeScreen(TableView(Watcher()), game, Sounds(muted=True), lambda *_: None)
-    film = open_source(str(shipped(SAMPLE_FILM)))
-    while not game.referee.ledger.calls:
-        screen.add(film.read())
-    assert game.referee.ledger.standings().scores == {"Ada": 1, "Ben": 0}
-    live = screen.picture()
-    for key in "r.,z":
-        screen.key(key)
-    assert screen.holding
-    assert screen.picture().shape == live.shape
-    assert list(game.record.glob("replay-001/*.jpg"))
-    screen.key("s")
-    assert game.referee.ledger.standings().scores == {"Ada": 0, "Ben": 1}
-    screen.key("u")
-    screen.drag((640, 710), (1270, 360))
-    assert (game.referee.ledger.standings().scores["Ada"], game.referee.ledger.seats["Ada"][0]) == (1, 1)
+@pytest.mark.parametrize(
+    ("name", "codes"),
+    [
+        ("Left", [0xFF51, 0x10FF51, 0xF702, 0x250000]),
+        ("PgDn", [0xFF56, 0xF72D, 0x220000]),
+        ("q", [ord("q"), ord("Q"), 0x100071]),
+        ("1", [ord("1"), 0x10FFB1]),
+        (None, [-1, 0, 0xFFE1, 0xFF63, 0x2D0000, 0x0451]),
+    ],
+)
+def test_each_systems_key_codes(name, codes):
+    assert {key_name(code) for code in codes} == {name}
 
 
-def test_a_name_that_no_font_has_is_drawn_as_its_seat():
-    assert drawable("Set, \u0378!", ["Ada", "\u0378"]) == "Set, Player 2!"
+@pytest.fixture
+def stand_in_window(monkeypatch):
+    """A window, and the function that OpenCV would call with the mouse."""
+    callbacks = []
+    monkeypatch.setattr(displays, "display_works", lambda: True)
+    monkeypatch.delenv("DISPLAY", raising=False)
+    monkeypatch.setattr(cv2, "namedWindow", lambda *_: None)
+    monkeypatch.setattr(cv2, "setMouseCallback", lambda _, callback: callbacks.append(callback))
+    return Window(""), callbacks[0]
+
+
+@pytest.mark.parametrize(("system", "polls"), [("darwin", 4), ("linux", 2)])
+def test_minimising_on_macos_does_not_quit(stand_in_window, monkeypatch, system, polls):
+    window, _ = stand_in_window
+    visible = iter([1, 0, 1, -1, None])
+    monkeypatch.setattr(displays.sys, "platform", system)
+    monkeypatch.setattr(cv2, "waitKeyEx", lambda _: -1)
+    monkeypatch.setattr(cv2, "getWindowProperty", lambda *_: next(visible))
+    window.run(lambda: wait_until(lambda: window.closed))
+    assert 5 - len(list(visible)) == polls
+
+
+def test_a_button_released_outside_the_picture_ends_the_drag(stand_in_window):
+    window, mouse = stand_in_window
+    mouse(cv2.EVENT_LBUTTONDOWN, 10, 10, cv2.EVENT_FLAG_LBUTTON, None)
+    mouse(cv2.EVENT_MOUSEMOVE, 500, 300, cv2.EVENT_FLAG_LBUTTON, None)
+    mouse(cv2.EVENT_MOUSEMOVE, 40, 700, 0, None)
+    assert (window.next_input(0), window.dragging) == (Gesture((10, 10), (500, 300)), None)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
@@ -14,6 +13,7 @@ from setvision.game.notation import red_named
 from setvision.game.variants import variant_named
 from setvision.pictures.arrays import Pixels
 from setvision.table.naming import red_name
+from setvision.tracking.reporting import TableReporter
 from setvision.tracking.state import TableState
 from setvision.video.frames import Frame, Source
 from setvision.video.sources import open_source
@@ -52,22 +52,19 @@ class NewTables:
 
     def __init__(self, red: str | None = None) -> None:
         self._chosen = self._seen = red
-        self._cards: Counter[Card] = Counter()
-        self._backs = 0
+        self._reporter = TableReporter()
+        self._cards: set[Card] = set()
 
     @property
     def red(self) -> str:
         return self._chosen or self._seen or "red"
 
     def is_new(self, state: TableState) -> bool:
-        if not state.settled:
+        if not self._reporter.report(state):
             return False
-        cards = Counter(seen.card for seen in state.cards)
-        if (cards, len(state.face_down)) == (self._cards, self._backs):
-            return False
-        same_deck = cards & self._cards
-        self._seen = (self._seen if same_deck else None) or red_name(state.cards) or self._seen
-        self._cards, self._backs = cards, len(state.face_down)
+        cards = {seen.card for seen in state.cards}
+        self._seen = (self._seen if cards & self._cards else None) or red_name(state.cards) or self._seen
+        self._cards = cards
         return True
 
 

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from setvision.cli import options, output
-from setvision.tracking.events import Event
+from setvision.table import hints
 from setvision.wording import clock
+
+if TYPE_CHECKING:
+    from setvision.table.answer import Answer
+
+_OF_PHOTOS_ONLY = ("width", "height", "unread", "warnings")
+_MOST_LISTED = 26
 
 
 def watch(
@@ -18,6 +24,8 @@ def watch(
     out: Annotated[Path | None, typer.Option("--output", "-o", help="Write the overlaid video here.")] = None,
     hint: options.Hint = None,
     area: options.Area = None,
+    variant: options.VariantOption = None,
+    colour_name: options.ColourNameOption = None,
     no_window: options.NoWindow = False,
     list_cameras: Annotated[bool, typer.Option("--list-cameras", help="Show the cameras, and stop.")] = False,
     sample: options.SampleFilm = False,
@@ -31,22 +39,31 @@ def watch(
     from setvision.window.table_view import TableView
     from setvision.window.watch_screen import WatchScreen
 
-    def report(table: Event, sentence: str) -> None:
+    def report(time: float, answer: Answer) -> None:
         if as_json:
-            output.say_json(table)
+            fields = {key: value for key, value in answer.to_json(hint).items() if key not in _OF_PHOTOS_ONLY}
+            output.say_json({"event": "table", "time": round(time, 3), **fields})
         else:
-            output.say(f"{clock(table['time'])}  {sentence}")
+            output.say(f"{clock(time)}  {_described(answer, hint)}")
 
     if list_cameras:
         _list_cameras(as_json)
         return
-    screen = WatchScreen(TableView(Watcher(options.parse_area(area))), hint, report, output.tell)
+    played, red = options.parse_variant(variant), options.parse_colour_name(colour_name)
+    screen = WatchScreen(TableView(Watcher(options.parse_area(area), played)), hint, report, output.tell, played, red)
     with opened(source, sample, no_window) as (video, window), ExitStack() as stack:
         recording = (stack.enter_context(closing(VideoWriter(out, video))), screen.marked) if out else None
         advance = stack.enter_context(output.progress("Watching", video.duration, wanted=not video.is_live))
         Loop(video, screen, window, output.tell).run(advance, recording)
-    if out:
+    if recording and recording[0].has_frames:
         output.tell(f"Wrote {out}")
+
+
+def _described(answer: Answer, hint: int | None) -> str:
+    sets = answer.sets if hint is None else ()
+    listed = [f"{hints.set_line(index, group, answer.red)}." for index, group in enumerate(sets[:_MOST_LISTED])]
+    listed += [f"And {len(sets) - len(listed)} more."] * (len(sets) > len(listed))
+    return " ".join([hints.summary(answer.cards, answer.sets, hint, answer.variant, answer.red), *listed])
 
 
 def _list_cameras(as_json: bool) -> None:

@@ -22,10 +22,11 @@ _TO_BGR = {1: cv2.COLOR_GRAY2BGR, 4: cv2.COLOR_BGRA2BGR}
 
 @dataclass(frozen=True)
 class Frame:
-    """`time` is in seconds into the source."""
+    """`time` is in seconds into the source. A frame `from_sensor` has noise, so it never repeats unless frozen."""
 
     time: float
     pixels_bgr: Pixels
+    from_sensor: bool = False
 
 
 class Source(Protocol):

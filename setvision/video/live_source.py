@@ -107,7 +107,7 @@ class LiveSource:
                 elif self._is_camera and now - changed_at > _FROZEN_SECONDS:
                     self._last_frame_at = changed_at
                     break
-                self._publish(Frame(now - self._started, pixels))
+                self._publish(Frame(now - self._started, pixels, self._is_camera))
         finally:
             capture.release()
         return last is not None

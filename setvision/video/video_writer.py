@@ -42,6 +42,10 @@ class VideoWriter:
         self._writer: cv2.VideoWriter | None = None
         self._size_wh, self._written_to, self._count = (0, 0), 0.0, 0
 
+    @property
+    def has_frames(self) -> bool:
+        return self._count > 0
+
     def write(self, frame: Frame, picture_bgr: Pixels) -> None:
         """Write the marked picture of this frame, at the size of the source."""
         time = frame.time

@@ -1,171 +1,185 @@
-"""The host's keys and clicks in the window of `referee`, and the lines that list them."""
+"""What the keys in the window of `referee` ask of the game."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from setvision.errors import SetvisionError
-from setvision.geometry import Point
-from setvision.overlay.scoreboard import drawable, score_cell_at
+from setvision.game.cards import Card, card_from_code, edition_of
+from setvision.geometry import Box
 from setvision.play.game import Game
-from setvision.referee import actions, arranging
+from setvision.play.replay import replay_of
+from setvision.referee import actions
 from setvision.referee.announcing import Announcement
-from setvision.table.events import Buzz, Event, Outcome
-from setvision.window.display import ESCAPE
+from setvision.table.events import Adjust, Event
+from setvision.tracking.state import TableState
+from setvision.window import keys
+from setvision.window.referee_keys import BUZZERS, LETTERS, OVERRULES
 from setvision.window.replay_player import ReplayPlayer
 from setvision.window.sounds import Sounds
-from setvision.window.table_view import CORRECTING_KEYS, TableView
+from setvision.window.table_view import TableView, stepped
 
 Report = Callable[[Event, Announcement | None], None]
 
-_BUZZER_KEYS, _PLAYER_KEYS = "12345678", "asdfghjk"
-_OVERRULES = {"y": Outcome.SET, "x": Outcome.NOT_SET, "v": Outcome.VOID, "b": Outcome.BACK}
-_SEAT_REACH = 0.12
-_RULING_KEYS = "Y set   X not a set   V void   B cards back   U undo"
-_KEYS = (
-    f'R replay   N "no set?"   W wrong call   {_RULING_KEYS}   E end or new game   M mute   Q quit'
-    "   |   Drag a name to move its seat"
-)
-_REPLAY_KEYS = (
-    f"Space pause   Z slow   , . frame by frame   [ ] other takes   {_RULING_KEYS}   R close"
-    "   |   A player's letter awards the take"
-)
+_OTHER_TAKES = {"[": -1, keys.UP: -1, keys.PAGE_UP: -1, "]": 1, keys.DOWN: 1, keys.PAGE_DOWN: 1}
+_ASKS_WHO = {"w": "w", "+": "+", "=": "+", "-": "-"}
+_PLAIN_ACTIONS = {"n": actions.claim_no_set, "i": actions.ask_hint, "u": actions.undo}
+
+
+class GameTable:
+    """The game's cards, as a `TableView` wants them. `view` is the game as it was last drawn."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self.view = game, game.view
+
+    @property
+    def state(self) -> TableState:
+        return self.view.table
+
+    def correct(self, card_id: int, card: Card) -> None:
+        self._game.correct(card_id, card)
+
+    def choose_area(self, box: Box | None) -> None:
+        self._game.choose_area(box)
 
 
 class RefereeControls:
-    """The half of `RefereeScreen` that listens."""
+    """What the host is in the middle of, and the action that each key then means. A buzzer always buzzes."""
 
-    def __init__(self, view: TableView, game: Game, sounds: Sounds, report: Report) -> None:
-        self.quitting = False
-        self._view, self._game, self._sounds, self._report = view, game, sounds, report
-        self._replay: ReplayPlayer | None = None
-        self._marking_wrong_call = False
-        self._note = ""
-
-    def key(self, key: str) -> None:
-        self._act(lambda: self._handle(key))
-
-    def click(self, point: Point) -> None:
-        players = self._game.ledger.players
-        cell = score_cell_at(point, self._view.size_wh, len(players))
-        player = self._seat_near(point) if cell is None else players[cell]
-        if player:
-            self._act(lambda: self._name(player))
-        else:
-            self._view.choose(point, most=1)
-
-    def drag(self, start: Point, end: Point) -> None:
-        width, height = self._view.size_wh
-        if player := self._seat_near(start):
-            self._act(lambda: self._do(arranging.move_seat, player, (end[0] / width, end[1] / height)))
-        else:
-            self._view.choose_area(start, end)
-
-    def _do(self, action: Callable[..., object], *arguments: object) -> None:
-        self._announce(self._game.act(action, *arguments))
+    def __init__(self, game: Game, sounds: Sounds, report: Report) -> None:
+        self._game, self._sounds, self._report = game, sounds, report
+        self.table = TableView(GameTable(game))
+        self.replay: ReplayPlayer | None = None
+        self.asking_who: str | None = None
+        """The key that waits for a player: "w", "+" or "-"."""
+        self.guess: Card | None = None
+        self.helping = self.quitting = False
+        self.note = ""
 
     @property
-    def _call_in_hand(self) -> int:
+    def is_pointing(self) -> bool:
+        """Whether as many cards are clicked as make a take."""
+        return len(self.table.chosen) == self.table.table.view.variant.take
+
+    @property
+    def call_in_hand(self) -> int | None:
         """The take that the host's keys are about: the one replayed, else the oldest open one, else the last."""
-        ledger = self._game.ledger
-        if not ledger.calls:
-            raise SetvisionError("No cards have been taken yet.")
-        return (
-            self._replay.call
-            if self._replay
-            else next((each.call for each in self._game.view.questions), len(ledger.calls))
-        )
+        view = self.table.table.view
+        if self.replay:
+            return self.replay.replay.call
+        return view.questions[0].call if view.questions else len(view.calls) or None
 
-    def _act(self, action: Callable[[], object]) -> None:
-        self._note = ""
+    def announce(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self._report(event, said := self._game.say(event))
+            if said:
+                self.note = ""
+                self._sounds.play(said.tone)
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """What the game refuses becomes the note on screen."""
+        self.note, self.table.table.view = "", self._game.view
         try:
-            action()
+            yield
         except SetvisionError as error:
-            self._note = str(error)
+            self.note = str(error)
 
-    def _announce(self, happened: Sequence[Event]) -> None:
-        for event in happened:
-            announcement = self._game.say(event)
-            self._report(event, announcement)
-            if announcement:
-                self._note = ""
-                self._sounds.play(announcement.tone)
-
-    def _handle(self, key: str) -> None:
+    def key(self, key: str, pressed_at: float | None) -> None:
         players = self._game.ledger.players
-        if (self._replay and self._replay.key(key)) or self._view.correct(key):
+        if key in BUZZERS[: len(players)]:
+            self.announce(self._game.act(actions.buzz, players[BUZZERS.index(key)], pressed_at))
             return
-        if key in _PLAYER_KEYS[: len(players)] or (key in _BUZZER_KEYS[: len(players)] and self._marking_wrong_call):
-            self._name(players[(_PLAYER_KEYS + _BUZZER_KEYS).index(key) % len(_PLAYER_KEYS)])
-        elif key in _BUZZER_KEYS[: len(players)]:
-            self._do(actions.buzz, players[_BUZZER_KEYS.index(key)])
-        elif key in _OVERRULES:
-            self._do(actions.overrule, self._call_in_hand, _OVERRULES[key])
-            self._replay = None
-        elif key in "r[]" and (key != "r" or not self._replay):
-            self._open_replay(1 if key == "]" else -1)
+        was_helping, self.helping = self.helping, key in ("?", "/") and not self.helping
+        if (was_helping and key == keys.ESCAPE) or (self.replay and self.replay.key(key)):
+            return
+        if key in LETTERS[: len(players)]:
+            self.name(players[LETTERS.index(key)])
+        elif key in keys.FEATURE_KEYS or (key in BUZZERS[:4] and not players):
+            self.step_feature(int(key[-1]) - 1)
+        elif key in OVERRULES:
+            self.announce(self._game.act(actions.overrule, self._needed_call(), OVERRULES[key]))
+            self.replay = None
+        elif key in _OTHER_TAKES and (self.replay or key in ("[", "]")):
+            self._open_replay(_OTHER_TAKES[key])
         else:
+            self._change_what_is_shown(key)
             self._command(key)
 
+    def name(self, player: str) -> None:
+        """A player's letter, or a click on the name, answers whatever is being asked."""
+        act = self._game.act
+        if self.asking_who == "w":
+            events = act(actions.mark_wrong_call, player)
+        elif self.asking_who:
+            events = act(actions.adjust, player, 1 if self.asking_who == "+" else -1)
+        elif self.guess:
+            events = act(actions.guess_last_card, player, self.guess)
+        elif self.is_pointing:
+            events = act(actions.point_at, [seen.id for seen in self.table.chosen], player)
+        else:
+            events = act(actions.award if self.replay else actions.assign, self._needed_call(), player)
+        self.announce(events)
+        self.clear()
+
+    def step_feature(self, feature: int) -> None:
+        if self.guess:
+            self.guess = stepped(self.guess, feature, self.table.table.state)
+        else:
+            self.table.correct(feature)
+
+    def clear(self) -> None:
+        self.replay = self.asking_who = self.guess = None
+        self.table.unchoose()
+
+    def _needed_call(self) -> int:
+        if self.call_in_hand is None:
+            raise SetvisionError("No cards have been taken yet.")
+        return self.call_in_hand
+
     def _open_replay(self, step: int) -> None:
-        """Of the last take, or of the one `step` from that being replayed."""
-        last = len(self._game.ledger.calls)
-        number = min(last, max(1, self._replay.call + step)) if self._replay else last or self._call_in_hand
-        clip = [(shot.time, shot.jpeg) for shot in self._game.evidence.dispute(number).frames]
-        buzzes = [
-            each for each in self._game.events if isinstance(each, Buzz) and clip[0][0] <= each.time <= clip[-1][0]
-        ]
-        self._replay = ReplayPlayer(number, clip, buzzes)
+        """Of the last take, or of the one `step` from that being replayed. The host's own points have none."""
+        numbers = [call.number for call in self._game.ledger.calls if not isinstance(call.made, Adjust)]
+        if not numbers:
+            raise SetvisionError("No cards have been taken yet.")
+        place = numbers.index(self.replay.replay.call) + step if self.replay else len(numbers) - 1
+        player = ReplayPlayer(replay_of(self._game, numbers[min(max(place, 0), len(numbers) - 1)]))
+        self.clear()
+        self.replay = player
+
+    def _change_what_is_shown(self, key: str) -> None:
+        view = self.table.table.view
+        if key == keys.ESCAPE or (key == "r" and self.replay):
+            self.clear()
+        elif key == "r":
+            self._open_replay(0)
+        elif key in _ASKS_WHO:
+            if not view.players:
+                raise SetvisionError("This game has no players.")
+            self.clear()
+            self.asking_who = _ASKS_WHO[key]
+        elif key == "l":
+            if "guess_last_card" not in view.allowed:
+                raise SetvisionError("There is no face-down card to name.")
+            self.clear()
+            self.guess = card_from_code((0, 0, 0, 0), edition_of(seen.card for seen in view.table.cards))
 
     def _command(self, key: str) -> None:
-        self._marking_wrong_call = key == "w" and bool(self._game.ledger.players)
-        if key in (ESCAPE, "r"):
-            self._replay = None
-            self._view.unchoose()
-        elif key == "n":
-            self._do(actions.claim_no_set)
-        elif key == "u":
-            self._do(actions.undo)
+        game, allowed = self._game, self.table.table.view.allowed
+        if key in _PLAIN_ACTIONS:
+            self.announce(game.act(_PLAIN_ACTIONS[key]))
+        elif key == keys.ENTER and self.is_pointing:
+            self.announce(game.act(actions.point_at, [seen.id for seen in self.table.chosen]))
+            self.clear()
+        elif key == keys.ENTER and "start" in allowed:
+            self.announce(game.act(actions.start))
+        elif key == "p":
+            self.announce(game.act(actions.resume if "resume" in allowed else actions.pause))
+        elif key == "e":
+            self.clear()
+            self.announce(game.next_game() if "next_game" in allowed else game.act(actions.end_game))
         elif key == "m":
             self._sounds.muted = not self._sounds.muted
-            self._note = f"Sound is {'off' if self._sounds.muted else 'on'}."
-        elif key == "e" and self._game.ledger.over:
-            self._replay = None
-            self._announce(self._game.next_game())
-        elif key == "e":
-            self._do(actions.end_game)
-        self.quitting = key == "q"
-
-    def _name(self, player: str) -> None:
-        if self._marking_wrong_call:
-            self._do(actions.mark_wrong_call, player)
-        elif self._replay or self._game.ledger.calls[self._call_in_hand - 1].outcome is Outcome.UNSURE:
-            self._do(actions.award, self._call_in_hand, player)
-        else:
-            self._do(actions.assign, self._call_in_hand, player)
-        self._marking_wrong_call, self._replay = False, None
-
-    def _seat_near(self, point: Point) -> str | None:
-        where = (point[0] / self._view.size_wh[0], point[1] / self._view.size_wh[1])
-        return next(
-            (name for name, seat in self._game.ledger.seats.items() if math.dist(seat, where) < _SEAT_REACH), None
-        )
-
-    def _asking(self) -> str:
-        if self._marking_wrong_call:
-            return "Whose wrong call? Press the player's key, or click the name."
-        if chosen := self._view.chosen:
-            return f"Card {chosen[0].id}: {chosen[0]}. {CORRECTING_KEYS} Esc when done."
-        if waiting := self._game.view.questions:
-            how = "Press Y or X." if waiting[0].kind == "was-set" else "Press the letter, or click the name."
-            return self._note or f"{waiting[0].text} {how}"
-        return self._note
-
-    def _key_list(self) -> str:
-        players = self._game.ledger.players
-        own = "   ".join(
-            f"{name}: {buzzer} buzz, {letter.upper()} credit"
-            for name, buzzer, letter in zip(players, _BUZZER_KEYS, _PLAYER_KEYS, strict=False)
-        )
-        return drawable(f"{_REPLAY_KEYS if self._replay else _KEYS}   |   {own}".removesuffix("   |   "), players)
+            self.note = f"Sound is {'off' if self._sounds.muted else 'on'}."
+        self.quitting |= key == "q"

@@ -1,85 +1,80 @@
-"""The screen of `referee`: the table without its sets, the ruling and the scores."""
+"""The screen of `referee`. It feeds the game, passes it keys and clicks, and has its view drawn."""
 
 from __future__ import annotations
 
-from typing import cast
-
-import numpy as np
-
-from setvision.overlay.bars import bar
-from setvision.overlay.scoreboard import draw_seats, drawable, line_height, ruling_band, score_band
-from setvision.overlay.text import AMBER, GREY, WHITE
+from setvision.geometry import Point
 from setvision.pictures.arrays import Pixels
 from setvision.play.game import Game
-from setvision.referee.announcing import Announcement
-from setvision.referee.results import tally
-from setvision.tracking.state import TableState
+from setvision.referee import arranging
 from setvision.video.frames import Frame
-from setvision.watching.watcher import Watcher
-from setvision.window.loop import ENDED
+from setvision.window import referee_picture as layout
+from setvision.window.card_panel import feature_at
 from setvision.window.referee_controls import RefereeControls, Report
+from setvision.window.referee_picture import RefereePicture
 from setvision.window.sounds import Sounds
-from setvision.window.table_view import TableView
 
 
-class _GamesWatcher:
-    """What a `TableView` asks of a watcher, answered by the game."""
-
-    def __init__(self, game: Game) -> None:
-        self._game, self.correct, self.choose_area = game, game.correct, game.choose_area
-
-    @property
-    def state(self) -> TableState:
-        return self._game.view.table
-
-
-class RefereeScreen(RefereeControls):
+class RefereeScreen:
     def __init__(self, game: Game, sounds: Sounds, report: Report) -> None:
-        super().__init__(TableView(cast(Watcher, _GamesWatcher(game))), game, sounds, report)
         self.trouble: str | None = None
+        self.controls = RefereeControls(game, sounds, report)
+        self._game, self._picture, self._scale = game, RefereePicture(game, self.controls), 1.0
 
     @property
     def holding(self) -> bool:
-        return self._replay is not None
+        return self.controls.replay is not None
+
+    @property
+    def quitting(self) -> bool:
+        return self.controls.quitting
 
     def add(self, frame: Frame) -> None:
-        self._view.frame = frame
-        self._announce(self._game.feed(frame.time, frame.pixels_bgr))
+        self.controls.table.frame = frame
+        self.controls.announce(self._game.feed(frame.time, frame.pixels_bgr, frame.from_sensor))
 
-    def wait(self, seconds: float) -> None:
-        self._announce(self._game.tick())
+    def tick(self) -> None:
+        self.controls.announce(self._game.tick())
 
-    def picture(self) -> Pixels:
-        ledger, (width, _) = self._game.ledger, self._view.size_wh
-        line, said = line_height(self._view.size_wh), self._game.view.banner
-        if self._replay:
-            scene, said = (
-                self._replay.picture(self._view.size_wh),
-                Announcement(self._replay.headline, self._replay.buzz_times),
-            )
-        elif self.trouble not in (None, ENDED):
-            scene = self._view.plain_picture() // 3
-        else:
-            scene = self._view.picture([marked] if (marked := self._game.view.marked) else [])
-        draw_seats(scene, {drawable(name, ledger.players): seat for name, seat in ledger.seats.items()}, line)
-        asking = self._asking()
-        status = drawable(asking or self.trouble or f"{self._view.status} {self._game.view.deck}.", ledger.players)
-        return np.vstack(
-            [
-                scene,
-                score_band(self._score_cells(), width, line),
-                ruling_band(said, ledger.players, width, line),
-                bar(status, width, line, 1, AMBER if asking or self.trouble else WHITE),
-                bar(self._key_list(), width, line * 2 // 3, 2, GREY),
-            ]
-        )
+    def picture(self, scale: float = 1) -> Pixels:
+        self._scale, self.controls.table.table.view = scale, self._game.view
+        return self._picture.draw(scale, self.trouble)
 
-    def _score_cells(self) -> list[str]:
-        ledger = self._game.ledger
-        standings, wins = ledger.standings(), tally(ledger)
-        return [
-            f"{drawable(name, ledger.players)}: {score}"
-            + " (out)" * (name in standings.sitting_out)
-            + f" [won {wins[name]}]" * any(wins.values())
-            for name, score in standings.scores.items()
-        ]
+    def key(self, key: str, pressed_at: float | None = None) -> None:
+        with self.controls.acting():
+            self.controls.key(key, pressed_at)
+
+    def click(self, point: Point) -> None:
+        controls, point = self.controls, self._unscaled(point)
+        with controls.acting():
+            if controls.helping:
+                controls.helping = False
+            elif player := self._picture.player_at(point):
+                controls.name(player)
+            elif controls.replay:
+                self._seek(point, point)
+            elif layout.PANEL.holds(point) and not controls.is_pointing:
+                if (feature := feature_at(layout.PANEL.fractions(point)[1])) is not None:
+                    controls.step_feature(feature)
+            elif (scene := self._picture.scene).holds(point):
+                controls.asking_who = controls.guess = None
+                controls.table.choose(scene.fractions(point), most=self._game.ledger.variant.take)
+
+    def drag(self, start: Point, end: Point) -> None:
+        controls, scene = self.controls, self._picture.scene
+        start, end = self._unscaled(start), self._unscaled(end)
+        with controls.acting():
+            if controls.replay:
+                self._seek(start, end)
+            elif controls.helping or not layout.SCENE.holds(start):
+                return
+            elif player := self._picture.player_at(start):
+                controls.announce(self._game.act(arranging.move_seat, player, scene.fractions(end)))
+            else:
+                controls.table.choose_area(scene.fractions(start), scene.fractions(end))
+
+    def _seek(self, start: Point, end: Point) -> None:
+        if self.controls.replay and layout.HEADLINE.holds(start):
+            self.controls.replay.seek(layout.HEADLINE.fractions(end)[0])
+
+    def _unscaled(self, point: Point) -> Point:
+        return point[0] / self._scale, point[1] / self._scale
