@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -47,7 +46,7 @@ def same_file(first: Path, second: Path) -> bool:
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Write through a temporary file, so that a failure leaves what was at `path` as it was."""
     target = Path(os.path.realpath(path))
-    partial = target.parent / f".{secrets.token_hex(6)}.partial"
+    partial = target.parent / f".{os.urandom(6).hex()}.partial"
     try:
         if target.exists() and not target.is_file():
             path.write_bytes(content)  # A device or a pipe must not be replaced.

@@ -30,6 +30,12 @@ FLAGS = {
     "serve": "--port --lan --reset-pairing --camera --players --rules --record --no-record --resume --no-browser",
     "doctor": "--json",
 }
+ADDED_FLAGS = {
+    "find": "--set --all --variant --colour-name",
+    "check": "-o --output --show --sample --variant --colour-name",
+    "solve": "--hint --all --variant --colour-name --json",
+    "referee": "--variant --colour-name --quick-start --last-card-down --computer-after --buzz-seconds --keep-film",
+}
 EVENTS = {
     "table": {"cards"},
     "take": {*VERDICT, "player", "call"},
@@ -73,6 +79,13 @@ def test_the_public_names():
         (setvision.Result.corrected, "self card_id card"),
         (setvision.Result.to_json, "self hint"),
         (setvision.Result.draw, "self hint explain"),
+        (setvision.Game, "players rules record"),
+        (setvision.Game.feed, "self time frame_bgr"),
+        (setvision.frames, "source"),
+        (setvision.watch, "source"),
+        (setvision.read_record, "path"),
+        (setvision.third, "a b"),
+        (setvision.sets, "cards variant"),
     ],
 )
 def test_signatures(function, parameters):
@@ -103,10 +116,15 @@ def test_a_result_is_immutable_and_the_same_from_a_path_bytes_or_an_array(busy_p
         result.cards = ()
 
 
-@pytest.mark.parametrize("command", FLAGS)
-def test_flags(command):
+def test_what_a_game_offers():
+    actions = "award buzz claim_no_set end guess next_game overrule set_players set_rules undo wrong_call"
+    assert public(setvision.Game) == {"feed", "scores", "record", "close", *actions.split()}
+
+
+@pytest.mark.parametrize(("command", "flags"), [*FLAGS.items(), *ADDED_FLAGS.items()], ids=lambda text: text.split()[0])
+def test_flags(command, flags):
     options = {name for parameter in typer.main.get_command(app).commands[command].params for name in parameter.opts}
-    assert set(FLAGS[command].split()) <= options
+    assert set(flags.split()) <= options
 
 
 def test_json_of_find_and_check(cli, busy_photo):

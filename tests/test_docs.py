@@ -26,7 +26,7 @@ def users_folder(tmp_path, monkeypatch):
     (tmp_path / "photos").mkdir()
     for name in ("table.jpg", "photos/table.jpg"):
         shutil.copy(shipped(SAMPLE_PHOTO), name)
-    (tmp_path / "rules.toml").write_text(blocks(ROOT / "docs/disputes.md", "toml")[0])
+    (tmp_path / "rules.toml").write_text(blocks(ROOT / "docs/games.md", "toml")[0])
     film = cv2.VideoWriter("game.mp4", cv2.VideoWriter.fourcc(*"mp4v"), 10, (1400, 1000))
     for _ in range(10):
         film.write(cv2.imread("table.jpg"))
@@ -46,10 +46,16 @@ def test_commands(page, cli, users_folder):
             assert ran.code == ("--no-set" in arguments), (line, ran.err)
 
 
-def test_python(users_folder):
-    [example] = [block for page in PAGES for block in blocks(page, "python")]
-    exec(example, {})
+def test_the_python_for_photos(users_folder):
+    exec(blocks(ROOT / "docs/api.md", "python")[0], {})
     assert Path("sets.png").exists()
+
+
+def test_the_python_for_games(users_folder, capsys):
+    shutil.copytree(ROOT / "sample_images", "sample_images")
+    [example] = blocks(ROOT / "docs/python-games.md", "python")
+    exec(example, {})
+    assert capsys.readouterr().out.splitlines() == blocks(ROOT / "docs/python-games.md", "text")[0].splitlines()
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from setvision.play.keeping import Keeping
 from setvision.record.log import find_record, load_record
 from setvision.referee import actions, arranging
 from setvision.referee.results import first_setup
-from setvision.table.events import Outcome
+from setvision.table.events import Outcome, event_from_json
 from tests.support.simulator import Table
 from tests.test_referee import LAYOUT, NEAR_MISS, SET
 
@@ -89,8 +89,6 @@ def test_a_version_1_undo_still_undoes_the_last_ruling(tmp_path):
 
 
 def test_every_event_comes_back_from_its_json():
-    from setvision.table.events import event_from_json
-
     table = Table(LAYOUT, hint_after=1)
     table.wait(2)
     table.take(NEAR_MISS, "Ada")

@@ -43,5 +43,5 @@ class CameraHealth:
 
     def has_gone_quiet(self, now: float) -> bool:
         if is_quiet := self._heard_at is not None and now - self._heard_at > _SILENT_SECONDS:
-            self.fault = Halt.LOST
+            self.fault, self._glance = Halt.LOST, None
         return is_quiet

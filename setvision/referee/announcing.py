@@ -120,25 +120,25 @@ def _ruling(call: Call, ledger: Ledger) -> tuple[str, str, Tone]:
     if call.won and call.player == COMPUTER and COMPUTER not in ledger.players:
         return f"The computer found {variant.a_noun}.", f"{capitalised(_named(call.cards, ledger))}.", "wrong"
     if call.won:
-        return f"{capitalised(variant.noun)}{whose}!", _why(call, "set", ledger.red), "set"
+        return f"{capitalised(variant.noun)}{whose}!", _why(call, "set", ledger), "set"
     once = " It costs nothing more." if call.player and call.player == call.fined_already else ""
     headline = f"Not {variant.a_noun}" if call.cards else "Wrong call"
-    return f"{headline}{whose}.", _why(call, "not-set", ledger.red) + once, "wrong"
+    return f"{headline}{whose}.", _why(call, "not-set", ledger) + once, "wrong"
 
 
-def _why(call: Call, verdict: str, red: str) -> str:
+def _why(call: Call, verdict: str, ledger: Ledger) -> str:
     """For a wrong take, only the first feature that breaks it."""
     if isinstance(call.made, ev.WrongCall) and verdict == "not-set":
         return "The time ran out." if call.made.ran_out else "It was called and not taken."
     take = call.take
     if take is None or take.verdict != verdict:
         return "Awarded by the host." if verdict == "set" else "Ruled by the host."
-    words = [standard_words(card, red) for card in take.cards]
+    words = [standard_words(card, ledger.red) for card in take.cards]
     if verdict == "set":
-        return f"{capitalised(phrases.why_good(words, red))}."
+        return f"{capitalised(phrases.why_good(words, ledger.red, ledger.in_play))}."
     if take.doubted and take.broken:
         return f"{capitalised(phrases.why_bad_anyhow(take.broken[0], call.rules.played))}."
-    return f"{capitalised(phrases.why_bad(words, take.broken[:1], red))}."
+    return f"{capitalised(phrases.why_bad(words, take.broken[:1], ledger.red, ledger.in_play))}."
 
 
 def _why_barred(call: Call) -> str:

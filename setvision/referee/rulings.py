@@ -33,7 +33,9 @@ def ruling_on(
     if muddled:
         verdict = Verdict("unsure", plain, (), _MUDDLED)
     else:
-        verdict = judge_seen(cards, otherwise="look at the cards", variant=ledger.variant, red=ledger.red)
+        # An UltraSet's link is named in the table's edition. For a set, the table would let a needed card be named.
+        table = ledger.table.cards if ledger.table and ledger.variant.name == "ultraset" else None
+        verdict = judge_seen(cards, table, "look at the cards", ledger.variant, ledger.red)
     if early:
         verdict = replace(verdict, reason=f"Too early: the deal was not finished. {verdict.reason}")
     return (EarlyGrab if early else Take)(
