@@ -54,9 +54,8 @@ def test_live_reveals_nothing_until_asked_then_remembers_and_rules(page):
     page.reload()
     press(page, "Start the camera")
     expect(page.locator("#live-revealed img").first).to_be_visible()
-    tap_cards(
-        page, *page.get_by_role("button", name="Set A:").get_attribute("aria-label").split("cards ")[1].split(", ")
-    )
+    ids = page.get_by_role("button", name="Set A:").get_attribute("aria-label").split("cards ")[1].split(", ")
+    tap_cards(page, *ids, force=True)  # Outlines follow the film, so they are never still.
     expect(page.locator("#live-verdict h1")).to_have_text("A set")
     expect(page.locator("#live-verdict .ruling img")).to_have_count(3)
     press(page, "Options", "UltraSets", "Done")
@@ -64,7 +63,7 @@ def test_live_reveals_nothing_until_asked_then_remembers_and_rules(page):
 
 
 def test_an_old_answer_is_never_shown(page):
-    marks = page.locator("#live-stage polygon, #live-revealed button")
+    marks = page.locator("#live-stage .art *, #live-revealed button")
     press(page, "All", "Start the camera")
     expect(page.locator("#live-answer")).to_contain_text("among these 12 cards")
     with hold(page, "**/page/live?*") as late:

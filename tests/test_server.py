@@ -1,6 +1,7 @@
 import http.client
 import socket
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 
 from setvision.pictures.encoding import as_jpeg
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
-from tests.support.serving import serving
+from tests.support.serving import serving, wait_until
 
 NO_CARDS = {"width": 9, "height": 9, "cards": [], "faceDown": [], "unread": [], "pictureWarnings": []}
 
@@ -95,6 +96,38 @@ def test_a_crowd_gets_right_answers_or_busy(server, busy_photo):
         for status, answer in answers
     )
     assert any(status == 200 for status, _ in answers)
+
+
+def test_live_forgets_a_table_that_it_stopped_seeing(server, busy_photo, no_set_photo):
+    def watch(photo):
+        return server.ask("/page/live?viewer=a&reveal", photo.read_bytes())[1]
+
+    wait_until(lambda: watch(busy_photo).get("reveal", {}).get("count") == 14)
+    time.sleep(1.1)
+    answers = []
+    wait_until(lambda: answers.append(watch(no_set_photo)) or "reveal" in answers[-1])
+    assert answers[-1]["reveal"]["count"] == 0
+
+
+def test_the_address_variant_and_colour_name_that_serve_is_given(busy_photo):
+    options = ("--lan", "--address", "Table.example", "--variant", "UltraSet", "--colour-name", "orange")
+    with serving(*options) as served:
+        assert served.printed_address.startswith(f"https://table.example:{served.port}/?token=")
+        host = {"Authorization": f"Bearer {served.token}", "Host": f"table.example:{served.port}"}
+        assert served.ask("/page/terms", **host) == (200, {"variant": "ultraset", "red": "orange"})
+        answer = served.ask("/api/find", busy_photo.read_bytes(), **host)[1]
+        assert {len(ids) for ids in answer["sets"]} == {4}
+        assert {card["colour_name"] for card in answer["cards"] if card["colour"] == "red"} == {"orange"}
+        assert len(served.ask("/api/find?variant=set", busy_photo.read_bytes(), **host)[1]["sets"]) == 14
+
+
+@pytest.mark.parametrize("address", ["", "http://table.example:8000", "192.168.1.999", "0.0.0.0", "my laptop"])
+def test_an_address_that_is_none_is_refused(cli, address):
+    assert cli("serve", "--lan", "--address", address).refused("--address", "such as")
+
+
+def test_an_address_needs_a_lan(cli):
+    assert cli("serve", "--address", "127.0.0.1").refused("--lan")
 
 
 def test_a_port_in_use(cli):

@@ -97,9 +97,9 @@ def press(within, *names):
         within.get_by_role("button", name=name, exact=True).click()
 
 
-def tap_cards(page, *ids):
+def tap_cards(page, *ids, **options):
     for card_id in ids:
-        page.get_by_role("button", name=f"Card {card_id}:").click()
+        page.get_by_role("button", name=f"Card {card_id}:").click(**options)
 
 
 class Held(list):

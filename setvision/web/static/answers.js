@@ -50,7 +50,7 @@ export class Answers {
     [this.chosen, this.alone] = [[], null];
   }
 
-  // `reveal` and `ruling` are as the server sends them, or absent. `taps` are overlay.js's handlers, and `onAnswer`.
+  // `reveal` and `ruling` are as the server sends them, or absent. `taps` are options for overlay.js, and `onAnswer`.
   draw(table, reveal, ruling, taps) {
     const sets = reveal?.sets ?? [];
     const hinted = reveal?.places.length > 0;

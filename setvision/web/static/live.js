@@ -15,7 +15,7 @@ const OFF = ["", "The camera is off", "Stand the phone where it sees the whole t
 const STARTING = ["", "Looking…", ""];
 const LATE = ["unsure", "Waiting for the computer", "Its answers are too slow to trust. Move nearer the Wi-Fi."];
 
-const stage = byId("live-stage");
+const [tab, stage] = [byId("live-view"), byId("live-stage")];
 const level = new Choice("live-level", "How much to reveal", LEVELS);
 const answers = new Answers({
   overlay: stage.querySelector("svg"), hints: byId("live-hints"), revealed: byId("live-revealed"), verdict: byId("live-verdict"),
@@ -27,6 +27,7 @@ const camera = new Camera(stage.querySelector("video"), send, (trouble) => {
 let wanted = false;
 let viewer, viewing, expiry;
 let view = null;
+let overdue = null; // The view that has just run out. Its cards are not marked, but a tap on one still counts.
 let notice = OFF;
 let crops = new Map(); // By id, each with the name that its card had.
 
@@ -37,7 +38,9 @@ function forget() {
 
 function withhold(why) {
   clearTimeout(expiry);
-  [view, notice] = [null, why];
+  // The page keeps its length through a hiccup, or it would scroll by itself.
+  tab.style.minHeight = why === LATE ? `${tab.offsetHeight}px` : "";
+  [view, overdue, notice] = [null, why === LATE ? view ?? overdue : null, why];
   draw();
 }
 
@@ -56,6 +59,7 @@ async function send(frame, takenAt) {
   clearTimeout(expiry);
   expiry = setTimeout(() => withhold(LATE), left);
   view = answer;
+  tab.style.minHeight = "";
   if (view.current && !answers.chosen.every((id) => view.cards.some((card) => card.id === id))) answers.chosen = [];
   draw();
 }
@@ -64,6 +68,7 @@ function keepCrops(answer) {
   if (answer.viewing !== viewing) {
     [viewing, crops] = [answer.viewing, new Map()];
     answers.clear();
+    overdue = null;
   }
   const names = new Map(answer.cards.map((card) => [card.id, card.name]));
   for (const [id, picture] of Object.entries(answer.crops)) crops.set(Number(id), { name: names.get(Number(id)), picture });
@@ -87,10 +92,12 @@ function draw() {
   const said = banner();
   redrawFor(byId("live-answer"), said, () => showBanner(html("div"), ...said));
   setText(byId("live-status"), view?.cards.length ? view.status : "");
-  answers.draw(view ?? NOTHING, view?.reveal, view?.ruling, {
+  const table = view ?? overdue ?? NOTHING;
+  answers.draw(table, view?.reveal, view?.ruling, {
+    marks: Boolean(view),
     onCard: ({ id }) => {
       crops.delete(id); // A verdict shows the card as it is now.
-      answers.choose(id, view.take);
+      answers.choose(id, table.take);
     },
   });
 }

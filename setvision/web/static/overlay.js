@@ -106,7 +106,7 @@ const tappable = (key, corners, label, act, more) =>
 
 // `sets` are lists of ids. `alone` is the index of the one to show, with the rest of the picture shaded.
 export function drawOverlay(element, view, options = {}) {
-  const { red = view.red, sets = [], alone = null, lettered = true, chosen = [], tags = true, onCard, onReading, onUnread } = options;
+  const { red = view.red, sets = [], alone = null, lettered = true, chosen = [], tags = true, marks = true, onCard, onReading, onUnread } = options;
   if (element.layers?.[0].parentNode !== element) {
     element.layers = [svg("g", { class: "art" }), svg("g", { class: "targets" }), svg("g", { class: "targets" })];
     element.prepend(...element.layers);
@@ -115,7 +115,7 @@ export function drawOverlay(element, view, options = {}) {
   const [drawing, places, readings] = element.layers;
   const look = { red, sets, alone, lettered, chosen, tags };
   const cards = view.cards.map((card) => [card.id, card.number, card.colour, card.filling, card.shape, card.certain, card.corners]);
-  redrawFor(drawing, [cards, view.area, view.faceDown, view.unread, look], () => art(view, look));
+  redrawFor(drawing, [cards, view.area, view.faceDown, view.unread, look, marks], () => marks && art(view, look));
   keepTargets(places, [
     ...(onUnread ? view.unread : []).map((corners, index) => tappable(`unread ${index}`, corners, "A place that was not read", () => onUnread(corners))),
     ...(onCard ? view.cards : []).map((card) =>
