@@ -1,5 +1,6 @@
 """What the keys and clicks of `watch` and `referee` do, with no window."""
 
+import random
 from contextlib import closing
 
 import numpy as np
@@ -168,6 +169,38 @@ def test_a_wrong_take_shows_its_evidence_and_a_dispute_is_replayed_and_awarded(t
     screen.key("u")
     screen.drag((SCENE.width / 2, SCENE.height - 5), (SCENE.width - 5, SCENE.height / 2))
     assert (scores(game), game.view.players[0].seat) == (before, (1, 0.5))
+
+
+def test_the_face_down_card_is_named_with_the_keys(busy_table, monkeypatch):
+    _, screen, heard = refereeing(["Ada", "Ben"])
+    show(screen, busy_table)
+    screen.key("l")
+    assert screen.controls.note == "There is no face-down card to name."
+    for module in ("referee.actions", "play.view"):
+        monkeypatch.setattr(f"setvision.{module}.is_open_to_guesses", lambda *_: True)
+    press(screen, "l F1 F1 F3")
+    screen.picture()
+    screen.key("s")
+    assert (heard[-1].name, heard[-1].player, heard[-1].card.code) == ("guess", "Ben", (2, 0, 1, 0))
+
+
+@pytest.mark.parametrize(("players", "rules"), [([], {}), (["Ada", "\U00013000"], {"computer_after": 2})])
+def test_any_keys_and_clicks_leave_a_picture_of_the_same_size(busy_table, players, rules):
+    _, screen, _ = refereeing(players, rules=rules)
+    chance = random.Random(5)
+    keys = [*"12asyxvbw+-nilurrrpez?[],.", "Esc", "Enter", "Space", "F2", "Left", "Up", "Down", "End"]
+    for step in range(150):
+        if step % 50 == 1:
+            show(screen, busy_table, start=step / 50, seconds=1)
+        point, other = ((chance.uniform(-20, 1300), chance.uniform(-20, 700)) for _ in range(2))
+        if step % 10 == 0:
+            screen.drag(point, other)
+        elif step % 10 == 5:
+            click_cards(screen, busy_table, *chance.sample(range(12), 3))
+            screen.click(point)
+        else:
+            screen.key(chance.choice(keys))
+        assert screen.picture().shape == (672, 1280, 3)
 
 
 def test_a_name_that_no_font_has_is_drawn_as_its_seat():

@@ -13,8 +13,9 @@ import cv2
 import numpy as np
 import pytest
 
+import setvision
+from setvision.cli.main import main
 from setvision.errors import SetvisionError, SourceError
-from setvision.files import SAMPLE_FILM, shipped
 from setvision.record.film import FilmRecorder
 from setvision.video.frames import checked_frame
 from setvision.video.sources import open_source
@@ -108,16 +109,23 @@ def test_a_copy_that_broke_off_is_named(tmp_path, suffix, padding):
         frames_of(path)
 
 
+@pytest.fixture(scope="module")
+def sample_game(tmp_path_factory):
+    """The record of the sample game, with its film, and its takes."""
+    folder = tmp_path_factory.mktemp("games")
+    main(["referee", "--sample", "--no-window", "--players", "Ada,Ben", "--record", str(folder), "--keep-film"])
+    (record,) = folder.iterdir()
+    return record, [event.to_json() for event in setvision.read_record(record) if event.name == "take"]
+
+
 @pytest.mark.skipif(not CASES.is_dir(), reason="The files that show faults are not in this repository")
-def test_files_from_other_programs(cli):
+def test_files_from_other_programs(cli, sample_game):
     assert (len(frames_of(CASES / "trimmed.mp4")), len(frames_of(CASES / "long-audio.mkv"))) == (80, 10)
-    steady, variable = (takes_in(cli, path) for path in (shipped(SAMPLE_FILM), CASES / "variable-rate.mp4"))
-    assert_same_rulings(steady, variable)
+    assert_same_rulings(sample_game[1], takes_in(cli, CASES / "variable-rate.mp4", "--players", "Ada,Ben"))
 
 
-def takes_in(cli, path):
-    events = cli("referee", path, "--no-window", "--no-record", "--json", "--players", "Ada,Ben").json
-    return [event for event in events if event["event"] == "take"]
+def takes_in(cli, *arguments):
+    return [event for event in cli("referee", *arguments, "--no-window", "--json").json if event["event"] == "take"]
 
 
 def assert_same_rulings(first, second):
@@ -214,14 +222,9 @@ def keep(record, times, **options):
     return warnings
 
 
-def test_a_kept_film_gives_the_same_rulings(cli, tmp_path):
-    with (
-        closing(FilmRecorder(tmp_path, pytest.fail)) as recorder,
-        closing(open_source(str(shipped(SAMPLE_FILM)))) as film,
-    ):
-        for frame in iter(film.read, None):
-            recorder.add(frame.time, frame.pixels_bgr)
-    assert_same_rulings(takes_in(cli, shipped(SAMPLE_FILM)), takes_in(cli, tmp_path))
+def test_a_kept_film_gives_the_same_rulings(cli, sample_game):
+    record, takes = sample_game
+    assert_same_rulings(takes, takes_in(cli, record))
 
 
 def test_a_kept_film_holds_each_time_and_a_still_table_once_a_second(tmp_path):

@@ -61,7 +61,9 @@ def watch(
 
 def _described(answer: Answer, hint: int | None) -> str:
     sets = answer.sets if hint is None else ()
-    listed = [f"{hints.set_line(index, group, answer.red)}." for index, group in enumerate(sets[:_MOST_LISTED])]
+    listed = [
+        f"{hints.set_line(index, group, answer.red, answer.cards)}." for index, group in enumerate(sets[:_MOST_LISTED])
+    ]
     listed += [f"And {len(sets) - len(listed)} more."] * (len(sets) > len(listed))
     return " ".join([hints.summary(answer.cards, answer.sets, hint, answer.variant, answer.red), *listed])
 

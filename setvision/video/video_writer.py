@@ -87,7 +87,8 @@ class VideoWriter:
 
     def _check_room(self) -> None:
         """So that a full disk is told when it fills, and not at the end of the evening."""
-        if not shutil.disk_usage(self._partial.parent).free:
+        disk = shutil.disk_usage(self._partial.parent)
+        if disk.total and not disk.free:  # Some network drives give no figures.
             raise self._no_room()
 
     def _no_room(self) -> SetvisionError:

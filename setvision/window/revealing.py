@@ -50,6 +50,6 @@ class Revealing:
             said = hints.summary(answer.cards, turned, self._level, answer.variant, red)
             return Marking(hints.revealed_ids(turned, self._level), red=red), said
         if self.is_alone and sets:
-            said = f"{answer.headline} Showing {hints.set_line(turn, sets[turn], red)}."
+            said = f"{answer.headline} Showing {hints.set_line(turn, sets[turn], red, answer.cards)}."
             return Marking(hints.revealed_ids([sets[turn]], None), turn, red), said
         return Marking(hints.revealed_ids(sets, None), red=red), f"{answer.headline} {only_some(len(sets))}".strip()
