@@ -13,10 +13,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from setvision.geometry import Quad, bounds, centre, off_centre
 from setvision.pictures.arrays import Pixels
 from setvision.table.answer import Answer
 from setvision.table.naming import red_name
 from setvision.table.seen import pick
+from setvision.vision.pipeline import see
 from setvision.watching.aiming import aiming_status
 from setvision.watching.watcher import Watcher
 from setvision.web import payloads
@@ -26,8 +28,9 @@ from setvision.web.requests import MAX_FRAME_MB, Worker, hint_in
 
 _MOST_VIEWERS = 4
 _LONGEST_GAP_SECONDS = 1.0  # After more than this without a frame, the table may be another.
+_SEARCH_SECONDS = 1.0
 _MOST_CROPS = 6  # With one frame, so that its answer stays quick.
-_LOOK_AT_IT = "look at the card yourself"
+_LOOK_AT_IT = "check for yourself"
 
 
 @dataclass
@@ -38,6 +41,22 @@ class _Viewing:
     watcher: Watcher = field(default_factory=Watcher)
     ink: str | None = None
     answered: float = 0.0
+    searched: tuple[float, frozenset[int]] = (0.0, frozenset())
+    unread: tuple[Quad, ...] = ()
+
+    def unread_places(self, frame_bgr: Pixels) -> tuple[Quad, ...]:
+        """The watcher knows only the cards that it can read, and "no set" must not rest on those alone."""
+        state = self.watcher.state
+        ids = frozenset(seen.id for seen in state.cards)
+        if ids != self.searched[1] or state.time - self.searched[0] > _SEARCH_SECONDS:
+            known = [*(seen.corners for seen in state.cards), *state.face_down]
+            self.searched = (state.time, ids)
+            self.unread = tuple(
+                quad
+                for quad in see(frame_bgr, area=bounds(state.area) if state.area else None).unread
+                if all(off_centre(other, centre(quad)) > 1 for other in known)
+            )
+        return self.unread
 
 
 @dataclass(frozen=True)
@@ -90,14 +109,20 @@ def _live_payload(viewing: _Viewing, frame_bgr: Pixels, asked: _Asked) -> dict[s
     cards = () if lost else state.cards
     viewing.ink = viewing.ink or (red_name(cards) if state.settled else None)
     red = asked.terms.red or viewing.ink or red_name(cards) or "red"
-    answer = Answer(size_wh, cards, asked.terms.variant, red, () if lost else state.face_down)
     current = state.is_current and not lost
+    unread = viewing.unread_places(frame_bgr) if current else ()
+    answer = Answer(size_wh, cards, asked.terms.variant, red, () if lost else state.face_down, unread)
+    status = aiming_status(state, size_wh, answer.variant)
+    if lost and not state.blind:
+        status = "Most of the cards are out of sight."
+    elif unread:
+        status = 'Look for glare or a covered card where the picture says "not read".'
     in_sight = [seen for seen in cards if seen.id in asked.crops and seen.id not in state.hidden]
     payload = {
         **payloads.marks_payload(answer),
         "viewing": viewing.number,
         "current": current,
-        "status": aiming_status(state, size_wh) if state.blind or not lost else "Most of the cards are out of sight.",
+        "status": status,
         "crops": payloads.crops_of(in_sight[:_MOST_CROPS], frame_bgr),
     }
     if asked.reveal and current:
