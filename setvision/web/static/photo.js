@@ -74,7 +74,7 @@ function draw() {
   const claim = reading ? READING : table.claim;
   const reveal = table.reveals[level.value];
   redrawFor(byId("answer"), claim, () => verdictBanner(claim, onAnswer));
-  redrawFor(byId("warnings"), table.warnings, () => table.cards.length + table.unread.length > 0 && table.warnings.map((text) => html("p", { class: "note unsure" }, text)));
+  redrawFor(byId("warnings"), table.warnings, () => table.cards.length + table.unread.length > 0 && table.warnings.map((text) => html("p", {}, text)));
   setText(revealedText, reveal?.text ?? "");
   byId("reveals").hidden = byId("photo-cards").hidden = byId("practise-photo").hidden = !table.cards.length;
   byId("placing").hidden = !placing;

@@ -18,7 +18,7 @@ export function checkPhoto({ file, table }, { start, leave, another }) {
     return [
       unsure ? showBanner(html("div"), "unsure", "Check these first", "I am not sure of the places marked. Tap one to correct it.")
         : showBanner(html("div"), "", `${read.cards.length} card${read.cards.length === 1 ? "" : "s"} read`, "The clock starts when you do."),
-      !unsure && read.warnings.map((text) => html("p", { class: "note unsure" }, text)),
+      read.warnings.map((text) => html("p", { class: "note unsure" }, text)),
       doubtful.length > 0 && html("div", { class: "readings" }, doubtful.map((card) =>
         html("button", { class: "doubtful", onclick: () => photo.edit(card) }, thumbnail(read, card.id), `Is this ${card.name}?`))),
       read.cards.length > 0 && button(unsure ? "They are right. Start" : "Start", () => photo.corrections.then(() => start(read)), { class: "primary" }),

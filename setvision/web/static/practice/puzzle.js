@@ -5,9 +5,18 @@ import { html, redraw, setText, svg } from "../dom.js";
 import { drawOverlay } from "../overlay.js";
 import { Drill, cardButton } from "./drill.js";
 
+// The part of the photo that holds the cards, so that they are large enough to play with on a phone.
+function closeUp({ picture, width, height, cards }, overlay) {
+  const corners = cards.flatMap((card) => card.corners);
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...corners.map((corner) => corner[axis]))));
+  const margin = 0.04 * Math.max(right - left, bottom - top);
+  const viewBox = [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin].join(" ");
+  return html("div", { class: "stage close-up" }, svg("svg", { viewBox }, svg("image", { href: picture, width, height, preserveAspectRatio: "none" }), overlay));
+}
+
 export function playPuzzle({ table, sets }, terms) {
-  const overlay = svg("svg");
-  const board = table.picture ? html("div", { class: "stage" }, html("img", { src: table.picture, alt: "The table" }), overlay) : html("div", { class: "cards" });
+  const overlay = svg("svg", { width: table.width, height: table.height });
+  const board = table.picture ? closeUp(table, overlay) : html("div", { class: "cards" });
   const tally = html("div", { class: "found", role: "group", "aria-label": "The sets" });
   const drill = new Drill(terms, { board, tally, onHint, onGiveUp });
   const found = [];
