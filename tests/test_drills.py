@@ -5,6 +5,7 @@ import pytest
 
 from setvision import parse_card, sets, third
 from setvision.coach import drills
+from setvision.coach.figures import KINDS
 from setvision.table.seen import known_card
 
 
@@ -12,7 +13,7 @@ def kind_of(cards):
     return sum(one != other for one, other in zip(cards[0].code, cards[1].code, strict=True))
 
 
-@pytest.mark.parametrize("weak", [None, *drills.KINDS])
+@pytest.mark.parametrize("weak", [None, *KINDS])
 def test_drills_are_sound_and_lean_towards_the_weak_kind(weak):
     chance, kinds = Random(1), Counter()
     for _ in range(8):

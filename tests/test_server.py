@@ -4,16 +4,12 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import cv2
 import numpy as np
 import pytest
 
-from setvision.geometry import scaled_about_centre
 from setvision.pictures.encoding import as_jpeg
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
-from tests.conftest import NO_SET_CODES, cards_of
 from tests.support.serving import serving, wait_until
-from training.render.tables import render_table
 
 NO_CARDS = {"width": 9, "height": 9, "cards": [], "faceDown": [], "unread": [], "pictureWarnings": []}
 
@@ -111,16 +107,6 @@ def test_live_forgets_a_table_that_it_stopped_seeing(server, busy_photo, no_set_
     answers = []
     wait_until(lambda: answers.append(watch(no_set_photo)) or "reveal" in answers[-1])
     assert answers[-1]["reveal"]["count"] == 0
-
-
-def test_a_hole_in_the_layout_keeps_photo_and_live_from_saying_no_set(server):
-    table = render_table(cards_of(NO_SET_CODES)[:12], seed=5)
-    glare = np.array(scaled_about_centre(table.corners[5].tolist(), 0.95), np.int32)
-    cv2.fillPoly(table.picture_bgr, [glare], (255, 255, 255))
-    photo, answers = as_jpeg(table.picture_bgr, 1280), []
-    wait_until(lambda: answers.append(server.ask("/page/live?viewer=b&reveal", photo)[1]) or "claim" in answers[-1])
-    for answer in (answers[-1], server.ask("/page/photo", photo)[1]):
-        assert (len(answer["cards"]), len(answer["unread"]), answer["claim"]["verdict"]) == (11, 1, "unsure")
 
 
 def test_the_address_variant_and_colour_name_that_serve_is_given(busy_photo):

@@ -43,6 +43,7 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page on this computer.")] = False,
 ) -> None:
     """Serve the page that does everything by touch."""
+    from setvision.record.history import Shelf
     from setvision.video.awake import staying_awake
     from setvision.web import pairing as pairings
     from setvision.web.addresses import checked_address
@@ -70,7 +71,7 @@ def serve(
         _open_here(access, no_browser)
     rules = game.view.rules
     with staying_awake(output.tell):
-        server.run(host, access, Terms(variant_named(rules.variant), rules.colour_name or None))
+        server.run(host, access, Terms(variant_named(rules.variant), rules.colour_name or None), Shelf(choices.folder))
 
 
 def _open_here(access: Access, no_browser: bool) -> None:

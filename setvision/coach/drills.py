@@ -14,7 +14,6 @@ from setvision.table.naming import where_and_what
 from setvision.table.seen import SeenCard
 from setvision.wording import listed
 
-KINDS = (1, 2, 3, 4)
 PUZZLE_CARDS, PUZZLE_SETS = 12, 6  # Always as many, so that times can be compared.
 PAIR_ROUNDS = 10
 
@@ -50,6 +49,13 @@ def deal_pairs(chance: Random, weak_kind: int | None = None) -> list[Pair]:
     kinds = [weak_kind if turn < _LEANING * PAIR_ROUNDS else None for turn in range(PAIR_ROUNDS)]
     chance.shuffle(kinds)
     return [_with_options(chance, *_deal_set(chance, kind)) for kind in kinds]
+
+
+def leaning(name: str, weak_kind: int | None) -> str:
+    if weak_kind is None:
+        return f"The games so far show no kind of set that {name} overlooks, so these drills mix them all."
+    differ = ("only one feature differs", "two features differ", "three features differ", "all four features differ")
+    return f"{name} tends to overlook sets in which {differ[weak_kind - 1]}, so these drills lean that way."
 
 
 def set_hints(trio: Sequence[SeenCard], table: Sequence[SeenCard], red: str) -> list[str]:

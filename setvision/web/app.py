@@ -15,8 +15,10 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from setvision.record.history import Shelf
 from setvision.web.access import Access, Gate, PlayerRoute
 from setvision.web.game_routes import GameRoutes
+from setvision.web.history_routes import HistoryRoutes
 from setvision.web.live_routes import LiveRoutes
 from setvision.web.payloads import Terms
 from setvision.web.photo_routes import PhotoRoutes
@@ -29,7 +31,7 @@ from setvision.web.table_host import TableHost
 _STATIC = Path(__file__).parent / "static"
 
 
-def create_app(host: TableHost, access: Access, stopping: Callable[[], bool], terms: Terms) -> ASGIApp:
+def create_app(host: TableHost, access: Access, stopping: Callable[[], bool], terms: Terms, shelf: Shelf) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # The Windows registry may say text/plain, which modules refuse.
     game = GameRoutes(host, access, Worker(places=4, limit_mb=MAX_FRAME_MB))
 
@@ -47,7 +49,8 @@ def create_app(host: TableHost, access: Access, stopping: Callable[[], bool], te
         *ReplayRoutes(host.game).routes(),
         *PhotoRoutes(terms).routes(),
         *LiveRoutes(terms).routes(),
-        *PracticeRoutes(terms).routes(),
+        *PracticeRoutes(terms, shelf).routes(),
+        *HistoryRoutes(shelf, lambda: host.game.ledger.rules).routes(),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=HANDLERS), access, routes)

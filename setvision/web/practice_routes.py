@@ -14,8 +14,10 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from setvision.coach import drills
+from setvision.coach.figures import KINDS
 from setvision.game.cards import Card
 from setvision.game.variants import STANDARD
+from setvision.record.history import Shelf
 from setvision.table.answer import Answer
 from setvision.table.claims import judge_seen
 from setvision.table.seen import known_card, pick
@@ -28,16 +30,22 @@ _MOST_SETS = 50
 
 
 class PracticeRoutes:
-    def __init__(self, terms: Terms) -> None:
-        self._terms = terms
+    def __init__(self, terms: Terms, shelf: Shelf) -> None:
+        self._terms, self._shelf = terms, shelf
         self._chance = Random()
 
     def routes(self) -> list[Route]:
         return [
+            Route("/page/practisers", self._practisers),
             Route("/page/puzzle", self._puzzle, methods=["POST"]),
             Route("/page/pairs", self._pairs, methods=["POST"]),
             Route("/page/try", self._try, methods=["POST"]),
         ]
+
+    async def _practisers(self, _: Request) -> Response:
+        kinds = await run_in_threadpool(lambda: {each.name: each.weak_kind for each in self._shelf.read().players})
+        players = [{"name": name, "kind": kind, "leaning": drills.leaning(name, kind)} for name, kind in kinds.items()]
+        return JSONResponse({"players": players})
 
     async def _puzzle(self, request: Request) -> Response:
         """Among drawn cards, or on the `table` of a photo whose readings the player has agreed to."""
@@ -66,7 +74,7 @@ class PracticeRoutes:
 
 
 def _kind(fields: dict[str, Any]) -> int | None:
-    if fields.get("kind") not in (None, *drills.KINDS):
+    if fields.get("kind") not in (None, *KINDS):
         raise HTTPException(400, "A kind of set is 1, 2, 3 or 4.")
     return fields.get("kind")
 

@@ -12,6 +12,7 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from setvision.errors import SetvisionError, os_cause
+from setvision.record.history import Shelf
 from setvision.web.access import Access
 from setvision.web.addresses import own_addresses
 from setvision.web.app import create_app
@@ -41,10 +42,10 @@ class Server:
         hosts = [address, *map(str, own_addresses()), name, f"{name}.local"] if pairing else ["127.0.0.1"]
         return Access([*dict.fromkeys(filter(None, hosts)), "localhost"], self._socket.getsockname()[1], pairing)
 
-    def run(self, host: TableHost, access: Access, terms: Terms) -> None:
+    def run(self, host: TableHost, access: Access, terms: Terms, shelf: Shelf) -> None:
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         config = uvicorn.Config(
-            create_app(host, access, stopping=lambda: server.should_exit, terms=terms),
+            create_app(host, access, lambda: server.should_exit, terms, shelf),
             ssl_certfile=access.pairing.certificate if access.pairing else None,
             log_level="error",  # An access log would hold tokens.
             proxy_headers=False,

@@ -1,6 +1,7 @@
 // Small drawings of cards.
 
 import { svg } from "./dom.js";
+import { INKS, PATHS } from "./symbols.js"; // The server makes it from record/symbols.py.
 
 export const FEATURES = {
   number: [1, 2, 3],
@@ -8,17 +9,11 @@ export const FEATURES = {
   filling: ["empty", "patterned", "solid"],
   shape: ["diamond", "rectangle", "oval", "squiggle"],
 };
-export const INKS = { red: "#d62d20", orange: "#e8650d", green: "#0a8a43", purple: "#6a2ca0" };
+export { INKS };
 
 // `red` is the word for this table's red ink: "red" or "orange".
 export const colourWord = (colour, red = "red") => (colour === "red" ? red : colour);
 
-const PATHS = {
-  diamond: "M10 1 19 20 10 39 1 20Z",
-  rectangle: "M2 2H18V38H2Z",
-  oval: "M2 10a8 8 0 0 1 16 0V30a8 8 0 0 1-16 0Z",
-  squiggle: "M3 3C14-2 21 8 16 19 13 27 22 33 17 37 6 42-1 32 4 21 7 13-2 7 3 3Z",
-};
 
 document.body.append(svg("svg", { width: 0, height: 0, "aria-hidden": true, style: "position:absolute" },
   Object.entries(INKS).map(([colour, fill]) =>
