@@ -63,8 +63,8 @@ def serve(
         pairings.forget()
         output.tell("The pairing is reset. Old codes and bookmarks no longer work.")
     access = server.access(pairings.load() if lan else None, given_out)
-    game = choices.open("the web page", None, time.monotonic)
-    host = TableHost(game, camera)
+    game = choices.open("the web page", None, time.monotonic, awaits_host=True)
+    host = TableHost(game, camera, output.tell)
     if lan:
         _invite_phone(access)
     else:

@@ -2,183 +2,128 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar
+import math
+import time
+from typing import Any
 
 import segno
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
 
-from setvision.game.cards import card_from_json
-from setvision.pictures.encoding import as_jpeg
 from setvision.referee import actions, arranging
-from setvision.table.events import Buzz, Outcome
-from setvision.table.seen import seen_json
-from setvision.video.sources import open_source
-from setvision.web.access import Access
-from setvision.web.own_camera import OwnCamera
-from setvision.web.payloads import data_url
-from setvision.web.photo_routes import decode_frame
-from setvision.web.requests import Worker, field, read_json
+from setvision.referee.players import matching, player_named
+from setvision.web.access import Access, PlayerRoute
+from setvision.web.game_payloads import FOR_PLAYERS
+from setvision.web.host_actions import host_action
+from setvision.web.requests import field, read_json
 from setvision.web.table_host import TableHost
 
-_POLL_SECONDS = 15
-_TICK_SECONDS = 0.1
-_PREVIEW_SIDE = 800
-
-T = TypeVar("T")
+_POLL_SECONDS = 0.7  # A screen takes a silence of under two seconds to mean that the server is gone.
+_MOST_BUZZ_DELAY_SECONDS = 0.4
 
 
 class GameRoutes:
-    def __init__(self, host: TableHost, access: Access, frames: Worker) -> None:
-        self._host, self._access, self._frames = host, access, frames
-        self._changed = asyncio.Event()
-        self._announced = 0
-        self._camera: OwnCamera | None = None
-        self._closing = False
+    def __init__(self, host: TableHost, access: Access) -> None:
+        self._host, self._access = host, access
 
-    async def keep_time(self, stopping: Callable[[], bool]) -> None:
-        while not stopping():
-            await self._do(self._host.game.tick)
-            await asyncio.sleep(_TICK_SECONDS)
-        self._closing = True
-        self._changed.set()
+    def routes(self) -> list[Route]:
+        return [
+            PlayerRoute("/page/board", self._board),
+            PlayerRoute("/page/clock", self._clock),
+            PlayerRoute("/page/report", self._report),
+            PlayerRoute("/page/join", self._join, methods=["POST"]),
+            PlayerRoute("/page/buzz", self._buzz, methods=["POST"]),
+            PlayerRoute("/page/claim", self._claim, methods=["POST"]),
+            PlayerRoute("/page/guess", self._guess, methods=["POST"]),
+            Route("/page/act", self._act, methods=["POST"]),
+            Route("/page/invitation", self._invitation),
+        ]
 
-    def close(self) -> None:
-        if self._camera:
-            self._camera.stop()
-        self._host.game.close()
+    async def _board(self, request: Request) -> Response:
+        """The board, or only its version if that is still the one `seen` after a short wait."""
+        host, received = self._host, self._host.clock()
+        seen, key = request.query_params.get("seen"), request.query_params.get("key", "")
+        host.player_with(key)
+        if not host.board:
+            await host.publish()
+        if seen == host.board["version"]:
+            await host.wait_for_news(_POLL_SECONDS)
+        names = ["version"] if seen == host.board["version"] else host.board if _is_host(request) else FOR_PLAYERS
+        board = {name: host.board[name] for name in names}
+        return JSONResponse({**board, "you": host.player_with(key), "time": host.time, **self._times(received)})
 
-    async def board(self, request: Request) -> Response:
-        if request.query_params.get("seen") == str(self._host.board["version"]) and not self._closing:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), _POLL_SECONDS)
-        return JSONResponse(self._host.board)
+    async def _clock(self, _: Request) -> Response:
+        return JSONResponse(self._times(self._host.clock()))
 
-    async def join(self, request: Request) -> Response:
+    async def _join(self, request: Request) -> Response:
         fields = await read_json(request)
-        name = field(fields, "name", str).strip()
-        return JSONResponse({"name": name, "key": await self._do(lambda: self._host.join(name))})
+        host, name = self._host, field(fields, "name", str)
+        known = matching(name, host.game.ledger.players)
+        is_anothers = known and known in host.buzzers and known != host.player_with(str(fields.get("key")))
+        if is_anothers and not fields.get("anyway"):
+            raise HTTPException(409, f"{known} has a buzzer already.")
 
-    async def buzz(self, request: Request) -> Response:
-        player = self._player(await read_json(request))
-        return JSONResponse(
-            {
-                "first": bool(await self._do(lambda: self._host.game.act(actions.buzz, player)))
-                and self._host.game.view.holder == player
-            }
-        )
+        def join() -> dict[str, str]:
+            if not known:
+                host.game.act(arranging.add_player, name)
+            player = player_named(name, host.game.ledger.players)
+            return {"name": player, "key": host.game.player_keys.key_for(player)}
 
-    async def claim(self, request: Request) -> Response:
-        self._player(await read_json(request))
-        await self._do(lambda: self._host.game.act(actions.claim_no_set))
+        return JSONResponse(await host.do(join))
+
+    async def _buzz(self, request: Request) -> Response:
+        """`at` is when it was pressed, on the server's clock."""
+        fields = await read_json(request)
+        claimed = fields.get("at")
+        pressed = self._host.stamp(claimed if isinstance(claimed, int | float) else math.inf, _MOST_BUZZ_DELAY_SECONDS)
+        player = self._player(fields)
+        await self._host.do(lambda: self._host.game.act(actions.buzz, player, pressed))
         return JSONResponse({})
 
-    async def report(self, request: Request) -> Response:
-        if not self._host.board["started"]:
-            raise HTTPException(404, "No game has been played yet.")
-        if request.scope["role"] != "host" and not self._host.board["over"]:
-            raise HTTPException(403, "The report is ready when the game is over.")
-        return HTMLResponse(await run_in_threadpool(self._host.game.report))
+    async def _claim(self, request: Request) -> Response:
+        self._player(await read_json(request))
+        await self._host.do(lambda: self._host.game.act(actions.claim_no_set))
+        return JSONResponse({})
 
-    async def invitation(self, _: Request) -> Response:
+    async def _guess(self, request: Request) -> Response:
+        fields = await read_json(request)
+        guess = {"action": "guess", "player": self._player(fields), "card": fields.get("card")}
+        await self._host.do(host_action(self._host, guess))
+        return JSONResponse({})
+
+    async def _act(self, request: Request) -> Response:
+        await self._host.do(host_action(self._host, await read_json(request)))
+        return JSONResponse({})
+
+    async def _report(self, request: Request) -> Response:
+        """Of the evening's game with this number, or else of the latest."""
+        games = (await run_in_threadpool(lambda: self._host.game.view)).games
+        asked = request.query_params.get("game", str(len(games)))
+        if (game := next((each for each in games if str(each.number) == asked), None)) is None:
+            raise HTTPException(404, "There is no such game.")
+        if not self._host.started:
+            raise HTTPException(404, "No game has been played yet.")
+        if not (game.over or _is_host(request)):
+            raise HTTPException(403, "The report is ready when the game is over.")
+        return HTMLResponse(await run_in_threadpool(self._host.game.report, game.number - 1))
+
+    async def _invitation(self, _: Request) -> Response:
         address = self._access.address(for_host=False)
         code = segno.make(address).svg_data_uri(light="white", border=3, omitsize=True)
         return JSONResponse({"address": address, "code": code, "lan": self._access.pairing is not None})
 
-    async def frame(self, request: Request) -> Response:
-        def film(content: bytes) -> dict[str, Any]:
-            self._host.film(decode_frame(content))
-            return self._view_payload()
-
-        if self._camera:
-            raise HTTPException(409, "The computer's camera is filming. Stop it first.")
-        view = await self._frames.run(request, film)
-        self._wake_screens()
-        return JSONResponse(view)
-
-    async def camera(self, request: Request) -> Response:
-        wanted = field(await read_json(request), "on", bool)
-        if self._camera and not wanted:
-            await run_in_threadpool(self._camera.stop)
-            self._camera = None
-        elif wanted and not self._camera:
-            self._camera = OwnCamera(open_source(self._host.camera), self._host)  # On the main thread, for macOS.
-        return JSONResponse({})
-
-    async def camera_view(self, _: Request) -> Response:
-        if not self._camera or (latest := self._camera.latest) is None:
-            return JSONResponse({"on": bool(self._camera)})
-        view = self._view_payload()
-        picture = data_url(await run_in_threadpool(as_jpeg, latest, _PREVIEW_SIDE))
-        return JSONResponse({**view, "on": True, "picture": picture, "status": self._camera.trouble or view["status"]})
-
-    async def replay(self, request: Request) -> Response:
-        number = field(await read_json(request), "call", int)
-        clip = [(each.time, each.jpeg) for each in self._host.game.evidence.dispute(number).frames]
-        buzzes = [each for each in self._host.game.events if isinstance(each, Buzz)]
-        start = clip[0][0]
-        return JSONResponse(
-            {
-                "frames": [{"time": time - start, "picture": data_url(jpeg)} for time, jpeg in clip],
-                "buzzes": [{"time": buzz.time - start, "player": buzz.player} for buzz in buzzes],
-            }
-        )
-
-    async def act(self, request: Request) -> Response:
-        fields = await read_json(request)
-        try:
-            await self._do(lambda: self._host_action(fields))
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            raise HTTPException(400, "That action is unknown, or its fields are wrong.") from error
-        return JSONResponse(self._host.board)
-
-    def _host_action(self, fields: dict[str, Any]) -> None:
-        host = self._host
-        choices: dict[str, Callable[[], object]] = {
-            "start": lambda: host.game.act(actions.start),
-            "claim": lambda: host.game.act(actions.claim_no_set),
-            "undo": lambda: host.game.act(actions.undo),
-            "end": lambda: host.game.act(actions.end_game),
-            "next": host.game.next_game,
-            "players": lambda: host.game.act(arranging.set_players, field(fields, "names", list)),
-            "rules": lambda: host.game.act(arranging.set_rules, field(fields, "rules", dict)),
-            "seat": lambda: host.game.act(
-                arranging.move_seat, fields["player"], (round(fields["x"] * 1e3) / 1e3, round(fields["y"] * 1e3) / 1e3)
-            ),
-            "wrong-call": lambda: host.game.act(actions.mark_wrong_call, fields["player"]),
-            "assign": lambda: host.game.act(actions.assign, field(fields, "call", int), fields["player"]),
-            "overrule": lambda: host.game.act(
-                actions.overrule, field(fields, "call", int), Outcome(fields["outcome"]), fields.get("player")
-            ),
-            "correct": lambda: host.game.correct(field(fields, "id", int), card_from_json(fields["card"])),
-        }
-        choices[fields["action"]]()
-
-    def _view_payload(self) -> dict[str, Any]:
-        view = self._host.game.view
-        (width, height), cards = (
-            view.table.size_wh,
-            [{**seen_json(seen), "name": str(seen)} for seen in view.table.cards],
-        )
-        return {"width": width, "height": height, "cards": cards, "area": view.table.area, "status": view.aiming}
-
     def _player(self, fields: dict[str, Any]) -> str:
-        if (player := self._host.game.player_keys.holder_of(field(fields, "key", str))) is None:
-            raise HTTPException(403, "You are not in this game. Give your name again.")
+        if (player := self._host.player_with(field(fields, "key", str))) is None:
+            raise HTTPException(403, "You are not in this game. Pick your name again.")
         return player
 
-    async def _do(self, action: Callable[[], T]) -> T:
-        try:
-            return await run_in_threadpool(action)
-        finally:
-            self._wake_screens()
+    def _times(self, received: float) -> dict[str, dict[str, float]]:
+        """From which a phone works out this server's clock."""
+        return {"clock": {"received": received, "sent": self._host.clock(), "wall": time.time()}}
 
-    def _wake_screens(self) -> None:
-        if self._announced != (version := self._host.board["version"]):
-            self._changed.set()
-            self._announced, self._changed = version, asyncio.Event()
+
+def _is_host(request: Request) -> bool:
+    return bool(request.scope["role"] == "host")

@@ -3,37 +3,46 @@
 from __future__ import annotations
 
 import threading
+import time
+from collections.abc import Callable
 from contextlib import closing
 
-from setvision.errors import SetvisionError
 from setvision.pictures.arrays import Pixels
 from setvision.video.frames import Source
-from setvision.web.table_host import TableHost
 
 
 class OwnCamera:
-    def __init__(self, source: Source, host: TableHost) -> None:
-        self.latest: Pixels | None = None
-        self._source = source
-        self._failure: str | None = None
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, args=(host,), daemon=True)
-        self._thread.start()
+    """On its own thread, `feed` gets each frame, and `note` hears whether it still runs and what is wrong."""
 
-    @property
-    def trouble(self) -> str | None:
-        return self._failure or self._source.trouble
+    def __init__(
+        self, source: Source, feed: Callable[[Pixels], None], note: Callable[[bool, str | None], None]
+    ) -> None:
+        self._source, self._feed, self._note = source, feed, note
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
         self._thread.join()
 
-    def _run(self, host: TableHost) -> None:
-        with closing(self._source) as source:
-            try:
-                while not source.ended and not self._stopping.wait(0 if source.is_live else 1 / source.rate):
-                    if frame := source.read():
-                        host.film(frame.pixels_bgr)
-                        self.latest = frame.pixels_bgr
-            except SetvisionError as error:
-                self._failure = str(error)
+    def _run(self) -> None:
+        try:
+            with closing(self._source):
+                self._pump()
+        except Exception as error:  # Whatever it was, the screens must learn that nothing films.
+            self._note(False, str(error) or repr(error))
+        else:
+            self._note(False, None)
+
+    def _pump(self) -> None:
+        source, last_time, last_fed = self._source, 0.0, time.monotonic()
+        while not (source.ended or self._stopping.is_set()):
+            frame = source.read()
+            self._note(True, source.trouble)
+            if frame is None:
+                continue
+            if not source.is_live:  # A film plays no faster than it was made.
+                self._stopping.wait(frame.time - last_time - (time.monotonic() - last_fed))
+                last_time, last_fed = frame.time, time.monotonic()
+            self._feed(frame.pixels_bgr)

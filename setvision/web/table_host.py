@@ -1,52 +1,114 @@
-"""The one game that a server hosts, and what its screens are sent."""
+"""The one game that a server hosts, and the board that its screens wait on."""
 
 from __future__ import annotations
 
+import asyncio
+import secrets
 import time
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from setvision.game.cards import card_json
-from setvision.pictures.arrays import Pixels
+from starlette.concurrency import run_in_threadpool
+
 from setvision.play.game import Game
-from setvision.referee import arranging
-from setvision.referee.players import matching
+from setvision.referee import actions
+from setvision.web.game_payloads import Surroundings, board_payload
+
+_TICK_SECONDS = 0.1
+_BUZZER_SILENT_SECONDS = 4
+_CLOCK_TROUBLE = "Something went wrong on the computer. Check the scores."
+_CLOCK_TROUBLE_SECONDS = 20
+
+T = TypeVar("T")
 
 
 class TableHost:
-    def __init__(self, game: Game, camera: str) -> None:
-        self.game, self.camera = game, camera
+    """`clock` is the game's own. `camera` names the computer's camera, and `tell` reaches whoever started the server.
+
+    The board is read and replaced on the event loop only.
+    """
+
+    def __init__(
+        self, game: Game, camera: str, tell: Callable[[str], None], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.game, self.camera, self.tell, self.clock = game, camera, tell, clock
+        self.started = "start" not in game.view.allowed
+        self.computer_films = False
+        self.camera_trouble: str | None = None
+        self.board: dict[str, Any] = {}
+        self.time = 0.0
+        self._run = secrets.token_hex(4)  # So that no version or number is taken for an earlier server's.
+        self._heard_from: dict[str, float] = {}
+        self._failed_at: float | None = None
+        self._versions = 0
+        self._changed, self._publishing = asyncio.Event(), asyncio.Lock()
+
+    def start(self) -> None:
+        self.game.act(actions.start)
+        self.started = True
+
+    def stamp(self, claimed: float, most_delay: float) -> float:
+        """When something happened on another device. Its word is taken only back to `most_delay` seconds ago."""
+        now = self.clock()
+        return float(max(claimed, now - most_delay)) if claimed < now else now
+
+    def player_with(self, key: str) -> str | None:
+        """Whose buzzer sends this key. Asking counts as a sign of life from it."""
+        player = self.game.player_keys.holder_of(key)
+        if player is None or player not in self.game.ledger.players:
+            return None
+        self._heard_from[key] = self.clock()
+        return player
 
     @property
-    def board(self) -> dict[str, Any]:
-        """It holds no card that is on the table."""
+    def buzzers(self) -> set[str | None]:
+        """The players who have a buzzer open."""
+        since = self.clock() - _BUZZER_SILENT_SECONDS
+        return {self.game.player_keys.holder_of(key) for key, heard in list(self._heard_from.items()) if heard > since}
+
+    async def do(self, action: Callable[[], T]) -> T:
+        """Run something that may wait for the game, off the event loop, and show every screen what came of it."""
+        try:
+            return await run_in_threadpool(action)
+        finally:
+            await self.publish()
+
+    async def publish(self) -> None:
+        async with self._publishing:
+            self.time, board = await run_in_threadpool(self._look)
+            if {**board, "version": self.board.get("version")} != self.board:
+                self._versions += 1
+                self.board = {**board, "version": f"{self._run}-{self._versions}"}
+                self._changed.set()
+                self._changed = asyncio.Event()
+
+    async def wait_for_news(self, seconds: float) -> None:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._changed.wait(), seconds)
+
+    async def keep_time(self, stopping: Callable[[], bool]) -> None:
+        while not stopping():
+            try:
+                await self.do(self.game.tick)
+            except Exception as error:  # With no clock, no buzz would be decided and no lost camera noticed.
+                if not self._has_just_failed():
+                    self.tell(f"The game's clock met an error and goes on: {error!r}")
+                self._failed_at = self.clock()
+            await asyncio.sleep(_TICK_SECONDS)
+
+    def _has_just_failed(self) -> bool:
+        return self._failed_at is not None and self.clock() - self._failed_at < _CLOCK_TROUBLE_SECONDS
+
+    def _look(self) -> tuple[float, dict[str, Any]]:
         view = self.game.view
-        return {
-            "version": view.version,
-            "started": bool(self.game.events),
-            "over": view.phase == "over",
-            "banner": asdict(view.banner),
-            "deck": view.deck,
-            "holder": view.holder,
-            "rules": view.rules.to_json(),
-            "players": [{**asdict(player), "out": player.sitting_out} for player in view.players],
-            "calls": [
-                {
-                    "number": call.number,
-                    "player": call.player,
-                    "cards": list(map(card_json, call.cards)),
-                    "question": call.question and call.question.text,
-                    **asdict(call.said),
-                }
-                for call in view.calls
-            ],
-        }
-
-    def film(self, frame_bgr: Pixels) -> None:
-        self.game.feed(time.monotonic(), frame_bgr)
-
-    def join(self, name: str) -> str:
-        """Seat a player, and return the key that their buzzer sends."""
-        if not matching(name, self.game.ledger.players):
-            self.game.act(arranging.add_player, name)
-        return self.game.player_keys.key_for(matching(name, self.game.ledger.players) or name)
+        around = Surroundings(
+            run=self._run,
+            started=self.started,
+            computer_films=self.computer_films,
+            camera_trouble=self.camera_trouble,
+            buzzers=self.buzzers,
+            listening=self.game.evidence.listening,
+            warnings=[_CLOCK_TROUBLE] * self._has_just_failed(),
+        )
+        return view.time, board_payload(view, around)

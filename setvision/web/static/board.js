@@ -1,53 +1,46 @@
-// The ruling and the scores, which every screen shows. The server holds the game, so a reload loses nothing.
+// Follow the game, which the server holds, so that a reload loses nothing. The server answers at least once a
+// second even when nothing changes, and so silence means that it cannot be reached.
 
-import { LOST, request } from "./api.js";
-import { byId, html, redraw, showBanner, showProblem, sleep } from "./dom.js";
+import { LOST } from "./api.js";
+import { sleep } from "./dom.js";
+import { synchronise, timedRequest } from "./game/clock.js";
+import { state, update } from "./game/state.js";
 
-const TUNES_HZ = { set: [660, 880, 1320], wrong: [220, 165, 165], unsure: [520, 520, 620] };
-const NOTE_SECONDS = 0.12;
-let audio = null;
+const SILENCE_MS = 1800;
+const PATIENCE_SECONDS = 4;
+const RETRY_MS = 500;
 
-function play(tone) {
-  if (!audio || byId("mute").ariaPressed === "true") return;
-  (TUNES_HZ[tone] ?? []).forEach((frequency, index) => {
-    const note = new OscillatorNode(audio, { frequency });
-    note.connect(new GainNode(audio, { gain: 0.2 })).connect(audio.destination);
-    note.start(audio.currentTime + index * NOTE_SECONDS);
-    note.stop(audio.currentTime + (index + 0.9) * NOTE_SECONDS);
-  });
+let watchdog = null;
+
+function expectNews() {
+  clearTimeout(watchdog);
+  if (!document.hidden) watchdog = setTimeout(() => update({ lost: LOST }), SILENCE_MS);
 }
 
-function draw(board) {
-  const { tone, headline, detail } = board.banner ?? { tone: "", headline: "Referee a game", detail: "It starts when a camera films the table." };
-  showBanner(byId("banner"), tone, headline, detail);
-  byId("report").hidden = !board.over;
-  redraw(byId("scores"), (board.players ?? []).map((player) => html("div", { class: player.name === board.holder ? "holder" : "" },
-    html("bdi", {}, player.name), html("b", {}, player.score),
-    html("span", { class: "quiet" }, [player.out && "sitting out", player.wins && `won ${player.wins}`].filter(Boolean).join(", ")))));
-}
+// A hidden tab leaves the browser's few connections to the tabs in use.
+const inView = () => new Promise((resolve) => {
+  if (document.hidden) document.addEventListener("visibilitychange", resolve, { once: true });
+  else resolve();
+});
 
-export async function followBoard(onChange) {
-  let last = null;
-  let lost = false;
+// `buzzerKey` gives a buzzer's key, and `state.you` is then the player whom it belongs to, or null.
+export async function followBoard(buzzerKey = () => "") {
+  document.addEventListener("visibilitychange", expectNews);
+  expectNews();
   for (;;) {
+    await inView();
+    const [seen, key] = [state.lost ? "" : state.board?.version ?? "", buzzerKey()];
+    let news;
     try {
-      const board = await request(`/page/board?seen=${last && !lost ? last.version : ""}`);
-      if (lost) showProblem(null);
-      lost = false;
-      if (board.calls?.length > last?.calls?.length) play(board.calls.at(-1).tone);
-      if (JSON.stringify(board) !== JSON.stringify(last)) {
-        draw(board);
-        onChange(board);
-      }
-      last = board;
+      news = await timedRequest(`/page/board?${new URLSearchParams({ seen, key })}`, PATIENCE_SECONDS);
     } catch (error) {
-      lost = true;
-      showProblem(error.status ? error.message : `${LOST} Trying again.`);
-      await sleep(1000);
+      update({ lost: error.message });
+      await sleep(RETRY_MS);
+      continue;
     }
+    expectNews();
+    synchronise();
+    const { you, time, ...board } = news;
+    update({ lost: null, time, ...(board.version !== seen && { board }), ...(key === buzzerKey() && { you }) });
   }
 }
-
-// Browsers allow sound only after a tap.
-document.addEventListener("click", () => (audio ??= new AudioContext()), { once: true });
-byId("mute").onclick = ({ target }) => (target.ariaPressed = String(target.ariaPressed !== "true"));

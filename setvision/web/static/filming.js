@@ -1,60 +1,81 @@
-// The game's picture: from this device's camera or from the computer's. It never shows sets.
+// Where the game's picture comes from: this device's camera, or the server, when the computer or another device films.
 
 import { request } from "./api.js";
 import { Camera } from "./camera.js";
-import { byId, reporting, sleep } from "./dom.js";
-import { editCard } from "./editor.js";
-import { drawOverlay } from "./overlay.js";
+import { html, sleep } from "./dom.js";
+import { serverTime } from "./game/clock.js";
+import { remembered } from "./game/memory.js";
+import { state, update } from "./game/state.js";
 
-const stage = byId("game-stage");
-const [video, still, overlay] = ["video", "img", "svg"].map((tag) => stage.querySelector(tag));
-let computerFilms = false;
+const FRAME_SECONDS = 3;
+const FRESH_MS = 1000;
+const PREVIEW_MS = 200;
+const TAKEN_OVER = 409;
 
-function correct(card) {
-  editCard(card, { onDone: reporting((features) => request("/page/act", { action: "correct", id: card.id, card: features })) });
+const wasFilming = remembered("filming");
+const device = Math.random().toString(36).slice(2);
+let expiry = null;
+let claim = null; // Until the server has been told that this device films, it would refuse its frames.
+
+export const video = html("video", { playsinline: "", hidden: "" });
+
+// Marks over a moving picture mislead once they are old.
+function show(sight) {
+  clearTimeout(expiry);
+  update({ sight, fresh: true, trouble: null });
+  expiry = setTimeout(() => update({ fresh: false }), FRESH_MS);
 }
 
-function show(view) {
-  drawOverlay(overlay, view, { onReading: correct });
-  byId("game-status").textContent = view.status;
+async function send(jpeg, takenAt) {
+  try {
+    await claim;
+    const sight = await request(`/page/frame?${new URLSearchParams({ device, at: serverTime(takenAt) ?? "" })}`, jpeg, FRAME_SECONDS);
+    if (camera.stream) show(sight);
+  } catch (error) {
+    if (error.status !== TAKEN_OVER) throw error;
+    stopHere();
+  }
 }
 
-const camera = new Camera(video, async (frame) => show(await request("/page/frame", frame, 5)),
-  (status) => show({ width: 1, height: 1, cards: [], status }));
+const camera = new Camera(video, send, (trouble) => update({ trouble }));
 
-function drawControls() {
-  stage.hidden = !camera.stream && !computerFilms;
-  [video.hidden, still.hidden] = [!camera.stream, !computerFilms];
-  [byId("film").hidden, byId("own-camera").hidden] = [computerFilms, Boolean(camera.stream)];
-  byId("film").textContent = camera.stream ? "Stop filming" : "Film with this device";
-  byId("own-camera").textContent = computerFilms ? "Stop the computer's camera" : "Use the computer's camera";
-  if (stage.hidden) byId("game-status").textContent = "";
+function stopHere() {
+  camera.stop();
+  wasFilming.set(false);
+  update({ filmsHere: false, sight: null, trouble: null });
 }
 
-async function followComputer() {
-  do {
-    const view = await request("/page/camera-view").catch(() => ({ on: computerFilms }));
-    computerFilms = view.on;
-    drawControls();
-    if (view.picture) {
-      still.src = view.picture;
-      show(view);
+export async function filmHere() {
+  stopHere(); // A camera that is stuck is opened afresh.
+  await camera.start();
+  if (!camera.stream) return;
+  wasFilming.set(true);
+  update({ filmsHere: true });
+  const asking = request("/page/camera", { on: false, device });
+  claim = asking.catch(() => {});
+  await asking;
+}
+
+export async function filmWithComputer() {
+  await request("/page/camera", { on: true });
+  stopHere();
+}
+
+export async function stopFilming() {
+  stopHere();
+  await request("/page/camera", { on: false });
+}
+
+// After a reload, filming goes on by itself.
+export const resumeFilming = () => wasFilming.value && filmHere();
+
+export async function followOtherCamera() {
+  for (;;) {
+    const pause = sleep(PREVIEW_MS);
+    if (state.open && !document.hidden && !state.filmsHere && state.board?.camera) {
+      const sight = await request("/page/camera-view", undefined, FRAME_SECONDS).catch(() => null);
+      if (sight?.picture && !state.filmsHere) show(sight);
     }
-    await sleep(250);
-  } while (computerFilms);
+    await pause;
+  }
 }
-
-const toggleFilming = reporting(async () => {
-  if (camera.stream) camera.stop();
-  else await camera.start();
-  sessionStorage.filming = camera.stream ? "yes" : "";
-  drawControls();
-});
-
-byId("film").onclick = toggleFilming;
-byId("own-camera").onclick = reporting(async () => {
-  await request("/page/camera", { on: !computerFilms });
-  if (!computerFilms) followComputer();
-});
-followComputer();
-if (sessionStorage.filming) toggleFilming();

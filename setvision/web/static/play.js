@@ -2,44 +2,70 @@
 
 import { request } from "./api.js";
 import { followBoard } from "./board.js";
-import { keepAwake } from "./camera.js";
-import { byId, reporting } from "./dom.js";
+import { keepAwake } from "./device.js";
+import { listeningSign } from "./dispute/listening.js";
+import { showRuling } from "./dispute/ruling.js";
+import { muteButton } from "./dispute/speech.js";
+import { button, byId, html, redraw, reporting, setText } from "./dom.js";
+import { serverTime } from "./game/clock.js";
+import { openGuess } from "./game/guess.js";
+import { buzzerKey } from "./game/joining.js";
+import { alarmOf, banner, scoreboard } from "./game/scores.js";
+import { openPage } from "./game/sheet.js";
+import { announce } from "./game/sounds.js";
+import { state, update, watch } from "./game/state.js";
 
-// The tab remembers its own seat, and the browser the last one, so that a closed tab loses nothing.
-let seat = JSON.parse(sessionStorage.seat ?? localStorage.seat ?? "null");
+const BUZZ_SECONDS = 3;
+const PRESSED_MS = 700; // The server waits a moment for earlier buzzes that are still on their way.
 
-async function join(name) {
-  byId("join").player.value = name;
-  seat = await request("/page/join", { name, key: seat?.key });
-  sessionStorage.seat = localStorage.seat = JSON.stringify(seat);
-  showSeated(true);
-  byId("buzz").focus();
+const buzzer = byId("buzz");
+const sign = html("div", { id: "listening" });
+const send = (path, fields) => reporting(request)(path, { key: buzzerKey(), ...fields }, BUZZ_SECONDS);
+
+async function buzz(event) {
+  const press = event.timeStamp;
+  navigator.vibrate?.(30);
+  update({ press });
+  await send("/page/buzz", { at: serverTime(press) });
+  setTimeout(() => state.press === press && update({ press: null }), PRESSED_MS);
 }
 
-function showSeated(seated) {
-  [byId("join").hidden, byId("seated").hidden] = [seated, !seated];
-  byId("buzz").ariaLabel = `Buzz for ${seat?.name}`;
-  keepAwake(seated);
-}
-
-const send = (path) => reporting(() => request(path, { key: seat.key }).catch((error) => {
-  if (error.status === 403) showSeated(false);
-  throw error;
-}));
-
-byId("join").onsubmit = reporting((event) => {
-  event.preventDefault();
-  return join(event.target.player.value);
-});
 // A touch buzzes as it lands, not as it lifts. A click with no pointer is the keyboard's.
-byId("buzz").onpointerdown = send("/page/buzz");
-byId("buzz").onclick = (event) => event.detail === 0 && send("/page/buzz")();
-byId("claim").onclick = send("/page/claim");
+buzzer.onpointerdown = buzz;
+buzzer.onclick = (event) => event.detail === 0 && buzz(event);
+buzzer.oncontextmenu = (event) => event.preventDefault();
 
-let greeted = false;
-followBoard((board) => {
-  const listed = board.players?.some((player) => player.name === seat?.name);
-  if (seat) byId("join").player.value ||= seat.name;
-  if (listed && !greeted && sessionStorage.seat) reporting(join)(seat.name);
-  greeted = true;
+function standing(now) {
+  const { board, you, press } = now;
+  if (alarmOf(now) || !board.mayBuzz) return ["off", board.phase === "over" && !now.lost ? "The game is over" : "Wait"];
+  if (board.holder) return board.holder === you ? ["yours", "Take your cards"] : ["off", "Someone was quicker"];
+  if (board.players.some(({ name, out }) => name === you && out)) return ["off", "You sit out until the next set"];
+  return press ? ["pressed", "Buzzed…"] : ["ready", ""];
+}
+
+watch(standing, (look, words) => {
+  buzzer.className = look;
+  setText(byId("outcome"), words);
 });
+
+watch(({ you }) => [you], (you) => {
+  setText(byId("whose"), you ?? "");
+  buzzer.setAttribute("aria-label", `Buzz for ${you}`);
+  keepAwake(Boolean(you), "buzzer");
+});
+
+const mute = muteButton();
+watch(({ board }) => [board.phase === "over", board.mayGuess], (over, mayGuess) => redraw(byId("extras"),
+  over ? button("Report", () => openPage("The report", "/page/report"), { class: "primary" }) : button("No set?", () => send("/page/claim")),
+  mayGuess && button("Name the card", () => openGuess([], (_, card) => send("/page/guess", { card })), { class: "primary" }),
+  mute,
+  button("Not me", () => update({ changing: true }))));
+
+watch(({ board, lost }) => [!lost && !board.alarm && board.ruling, board.game], (call, game) => showRuling(byId("evidence"), call || null, game));
+watch(({ board }) => [board.listening], (listening) => listeningSign(sign, listening));
+
+byId("joining").before(banner);
+byId("seated").prepend(scoreboard());
+byId("seated").append(sign);
+announce({ aloud: false });
+followBoard(buzzerKey);

@@ -2,8 +2,8 @@
 
 import { request } from "../api.js";
 
-const TRIPS_KEPT = 90;
-const TRIPS_TO_START = 30;
+const TRIPS_KEPT = 150;
+const TRIPS_TO_START = 50;
 const DRIFT = 1e-4; // Two cheap clocks part by at most this many seconds a second.
 const WALL_SLACK = 0.002; // Browsers round their clocks.
 

@@ -1,0 +1,54 @@
+// Whose buzzer this is. The server knows it by a key, which outlives a reload, a new name and a resumed game.
+
+import { request } from "../api.js";
+import { button, byId, html, redraw, reporting, setText } from "../dom.js";
+import { remembered } from "./memory.js";
+import { closeSheet, openSheet } from "./sheet.js";
+import { state, update, watch } from "./state.js";
+
+const HAS_A_BUZZER = 409;
+
+// A tab remembers its own seat, and the browser the last one, so that a closed tab loses nothing.
+const [tabSeat, lastSeat] = [remembered("seat"), remembered("seat", "localStorage")];
+
+const seat = () => tabSeat.value ?? lastSeat.value;
+export const buzzerKey = () => seat()?.key ?? "";
+
+const join = reporting(async (name, anyway = false) => {
+  try {
+    const joined = await request("/page/join", { name, key: buzzerKey(), anyway });
+    tabSeat.set(joined);
+    lastSeat.set(joined);
+    update({ you: joined.name, changing: false });
+    byId("buzz").focus();
+  } catch (error) {
+    if (error.status !== HAS_A_BUZZER) throw error;
+    openSheet(error.message, [html("p", {}, "Use this phone too? If you are someone else with that name, pick another."), html("div", { class: "row" },
+      button("No", closeSheet),
+      button("Use this phone", () => {
+        closeSheet();
+        join(name, true);
+      }, { class: "primary" }))]);
+  }
+});
+
+byId("join").onsubmit = (event) => {
+  event.preventDefault();
+  join(event.target.player.value);
+};
+
+watch(({ board }) => [board.players.filter(({ seat }) => seat).map(({ name, buzzer }) => ({ name, buzzer }))], (players) => {
+  byId("join").player.placeholder = players.length ? "Or type your name" : "Your name";
+  redraw(byId("names"), players.map(({ name, buzzer }) =>
+    button([html("bdi", {}, name), buzzer && html("span", { class: "chip" }, "has a buzzer")], () => join(name))));
+});
+
+watch(({ you, changing }) => [you, changing], (you, changing) => {
+  if (you) tabSeat.set({ ...seat(), name: you });
+  byId("joining").hidden = Boolean(you) && !changing;
+  byId("seated").hidden = !byId("joining").hidden;
+  byId("unseated").hidden = Boolean(you) || !tabSeat.value;
+  setText(byId("unseated"), "This buzzer is no longer in the game. Pick your name to join again.");
+  const free = state.board.players.some(({ name, buzzer }) => name === tabSeat.value?.name && !buzzer);
+  if (!you && free) join(tabSeat.value.name); // The server was started afresh with the same players.
+});

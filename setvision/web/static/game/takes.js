@@ -1,0 +1,27 @@
+// The latest ruling's evidence, and every call so far.
+
+import { face } from "../cards.js";
+import { showRuling } from "../dispute/ruling.js";
+import { button, html, redraw, setText } from "../dom.js";
+import { replay } from "./questions.js";
+import { watch } from "./state.js";
+
+export const evidence = html("div", { id: "evidence" });
+
+// Only under its own headline: beside any other, the cards would be taken for that one's.
+watch(({ board, lost }) => [!lost && !board.alarm && board.ruling, board.game], (call, game) => showRuling(evidence, call || null, game));
+
+const deck = html("span");
+const elapsed = html("span", { id: "elapsed", class: "figures" });
+const list = html("ol", { id: "calls" });
+
+watch(({ board }) => [board.deck], (text) => setText(deck, text));
+watch(({ time }) => [Math.floor(time)], (seconds) => setText(elapsed, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`));
+
+watch(({ board }) => [board.calls, board.red], (calls, red) => redraw(list, [...calls].reverse().map((call) =>
+  html("li", { class: call.tone },
+    html("p", {}, html("span", { class: "quiet figures" }, `${call.number}`), html("bdi", { title: call.headline }, call.headline)),
+    html("span", { class: "faces" }, call.cards.map((card) => face(card, { red }))),
+    (call.cards.length > 0 || call.tone === "wrong") && button("Replay", () => replay(call), { "aria-label": `Replay ${call.number}` })))));
+
+export const takes = html("div", { id: "takes", class: "stack" }, html("p", { class: "tally quiet" }, deck, elapsed), list);
