@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from setvision.table.events import Event
     from setvision.table.seen import SeenCard
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 __all__ = [
     "Card",
     "CardError",

@@ -170,6 +170,7 @@ def test_a_new_game_begins_with_a_new_deal_and_its_clock_at_zero():
     table = Table(LAYOUT)
     table.referee, table.events = Referee(Ledger(), Opening(LAYOUT)), []
     table.referee.emit(first_setup(PLAYERS))
+    actions.adjust(table.referee, "Cleo", 1)
     table.wait(30)
     for start in range(0, 12, 3):
         table.take(LAYOUT[start : start + 3], "Ada")
@@ -177,8 +178,8 @@ def test_a_new_game_begins_with_a_new_deal_and_its_clock_at_zero():
     table.put(*SET, *SPARE[:9])
     table.wait(1)
     table.take(SET, "Ben")
-    assert ([event.name for event in table.events[:3]], table.events[1].time) == (["setup", "table", "take"], 0)
-    assert (table.scores, table.referee.deck_left) == ({"Ada": 0, "Ben": 1, "Cleo": 0}, 69)
+    assert ([event.name for event in table.events[1:4]], table.events[2].time) == (["adjust", "table", "take"], 0)
+    assert (table.scores, table.referee.deck_left) == ({"Ada": 0, "Ben": 1, "Cleo": 1}, 69)
 
 
 @pytest.mark.parametrize(("cards", "points"), [(SET, 1), (NEAR_MISS, -1)])

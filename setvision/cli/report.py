@@ -32,7 +32,12 @@ def report(
     if stored.warning:
         output.tell(stored.warning)
     page = out or folder / "report.html"
-    write_whole(page, report_html(stored.events, stored.started, folder).encode(errors="xmlcharrefreplace"))
+    write_whole(
+        page,
+        report_html(stored.events, stored.started, folder, bool(stored.damaged_lines)).encode(
+            errors="xmlcharrefreplace"
+        ),
+    )
     if as_json:
         output.say_json({"record": str(folder), "report": str(page)})
     else:

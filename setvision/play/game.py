@@ -23,7 +23,6 @@ from setvision.play.player_keys import KEYS_NAME, PlayerKeys
 from setvision.play.replay_evidence import Evidence
 from setvision.play.resuming import zero_if_same_film
 from setvision.play.view import CallView, GameSummary, GameView
-from setvision.record.report import report_html
 from setvision.referee import actions
 from setvision.referee.announcing import Announcement, about_event, about_halt, about_result, deck_sentence, step_name
 from setvision.referee.banner import banner
@@ -91,7 +90,9 @@ class Game:
     ) -> Game:
         """Carry on a stored game. The next games of the evening go beside it."""
         game = cls(None, replace(keeping, folder=record.parent), area, clock)
-        game._referee = Referee(game._archive.reopen(record).ledger)
+        ledger = game._archive.reopen(record).ledger
+        follows_another = ledger.party.wins and ledger.table is None
+        game._referee = Referee(ledger, Opening(() if follows_another else None))
         game._may_be_same_film = clock is None
         game.player_keys.load(record)
         return game
@@ -220,8 +221,7 @@ class Game:
             archives = [*(archive for archive, _ in self._earlier), self._archive]
             if not -len(archives) <= index < len(archives):
                 raise SetvisionError("There is no such game.")
-            archive, events = archives[index], list(archives[index].events)
-        return report_html(events, archive.started, archive.folder)
+        return archives[index].report()
 
     def close(self) -> None:
         with self._watching, self._lock:
@@ -268,7 +268,7 @@ class Game:
             zero = zero_if_same_film(self.events, state)
             self._may_be_same_film, self._is_same_film = False, zero is not None
             if zero is not None:
-                self._referee.start_clock(zero)
+                self._referee.follow_film(zero)
         is_behind = self._is_same_film and not self._referee.begun
         return self._may_be_same_film or (is_behind and self._referee.game_time(state.time) < self.ledger.time)
 

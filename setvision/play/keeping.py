@@ -14,6 +14,7 @@ from setvision.play.replay_evidence import Evidence
 from setvision.record.film import FilmRecorder
 from setvision.record.log import StoredGame, load_record, table_picture_path
 from setvision.record.log_writer import RecordWriter
+from setvision.record.report import report_html
 from setvision.table.events import Buzz, Called, Event, TableSeen, Take, WrongCall
 
 _TABLE_PICTURE_SIDE, _TABLE_PICTURE_QUALITY = 960, 70
@@ -46,12 +47,16 @@ class Archive:
         self._film: FilmRecorder | None = None
         self._film_origin = 0.0
         self._unopened: str | None = None
-        self._damage: str | None = None
+        self._is_damaged = False
 
     @property
     def warnings(self) -> tuple[str, ...]:
         writing, filming = self._writer and self._writer.trouble, self._film and self._film.trouble
-        return tuple(each for each in (self._unopened, writing, filming, self._damage) if isinstance(each, str))
+        damage = self._is_damaged and "Part of this game's record is damaged, so the scores may be short. Check them."
+        return tuple(each for each in (self._unopened, writing, filming, damage) if isinstance(each, str))
+
+    def report(self) -> str:
+        return report_html(list(self.events), self.started, self.folder, self._is_damaged)
 
     def open(self) -> None:
         """Make the record now. Raises SetvisionError where it cannot be."""
@@ -73,7 +78,7 @@ class Archive:
         self.events, self.started = list(stored.events), stored.started
         if stored.warning:
             self._keeping.warn(stored.warning)
-            self._damage = "Part of this game's record is damaged, so the scores may be short. Check them."
+            self._is_damaged = True
         return stored
 
     def store(self, events: Sequence[Event], frame_bgr: Pixels | None) -> None:

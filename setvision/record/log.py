@@ -12,7 +12,7 @@ from typing import Any
 from setvision.errors import SetvisionError, os_cause
 from setvision.files import data_folder
 from setvision.referee.ledger import Ledger
-from setvision.table.events import Called, Event, Setup, event_from_json
+from setvision.table.events import Event, Setup, event_from_json
 from setvision.wording import listed
 
 FORMAT = "setvision-game"
@@ -21,7 +21,6 @@ LOG_NAME = "events.jsonl"
 
 _READABLE_VERSIONS = (1, 2)  # Version 2 only adds events, fields and rules.
 _MAX_LOG_BYTES = 64 << 20
-_EMPTY_LOG_BYTES = 2000  # No more than a header and the players, perhaps cut short.
 _LINES_NAMED = 5
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, SetvisionError)
 
@@ -111,9 +110,8 @@ def _header(line: bytes, log: Path) -> dict[str, Any]:
 
 
 def _may_have_been_played(log: Path) -> bool:
-    """A damaged game counts, so that it is reported and no older one is quietly opened instead."""
+    """Whether any event names a call. One that cannot be read counts, so that no older game is quietly opened."""
     try:
-        stored = load_record(log.parent)
+        return any(b'"call":' in line for _, line in _lines(log))
     except SetvisionError:
-        return log.stat().st_size > _EMPTY_LOG_BYTES
-    return any(isinstance(event, Called) for event in stored.events)
+        return True

@@ -42,7 +42,7 @@ class Referee:
         self.frame_time = self.zero + ledger.time
         self._compass = Compass(ledger.table.cards if ledger.table else (), ledger.turned - ledger.turned_at_table)
         self._reporter = TableReporter()
-        self._has_seen_table = self._was_dealt = False
+        self._has_seen_table = self._was_dealt = self._follows_film = False
         self._events: list[Event] = []
 
     @property
@@ -63,7 +63,9 @@ class Referee:
         """Whether the first deal is over. A small table that has lain a while counts."""
         waited = self.state.time - self.stock.changed_at > NO_MORE_DEALS_SECONDS
         return (
-            self._was_dealt or bool(self.ledger.calls) or (waited and len(self.stock.cards) >= self.ledger.variant.take)
+            self._was_dealt
+            or self.ledger.calls.cards_out > 0
+            or (waited and len(self.stock.cards) >= self.ledger.variant.take)
         )
 
     @property
@@ -73,7 +75,9 @@ class Referee:
     def game_time(self, frame_time: float) -> float:
         return round(max(0.0, frame_time - self.zero), 3)
 
-    def start_clock(self, zero: float) -> None:
+    def follow_film(self, zero: float) -> None:
+        """Resume on the game's own film. It has been followed from its start, so its table need not settle first."""
+        self._follows_film = True
         self.zero, self._clock_waits, self.frame_time = zero, False, zero + self.ledger.time
 
     def emit(self, event: Event) -> None:
@@ -132,10 +136,9 @@ class Referee:
 
     def _begin(self) -> bool:
         state, ledger, variant = self.state, self.ledger, self.ledger.variant
-        # A film that is resumed has been followed from its start, so a take may be going on.
-        self.begun = bool(ledger.calls and state.departures) or self.opening.may_begin(state, variant)
+        self.begun = self._follows_film or self.opening.may_begin(state, variant)
         self.stock.changed_at = state.time
-        if self.begun and not ledger.in_play and not ledger.calls:
+        if self.begun and not ledger.in_play and ledger.table is None:
             self.stock.follow(state.cards, state, first=True)
             if len(state.cards) > variant.layout and variant.is_full(len(state.cards)) and not ledger.joined:
                 self.emit(setup_event(ledger, self.now, joined=True))
