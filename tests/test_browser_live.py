@@ -16,6 +16,12 @@ SPY = """() => {
         return streams.at(-1);
     };
 }"""
+# Makes the page's second last ten, so that answers are shown even when a busy machine is slow to give them.
+PATIENT = """() => {
+    const [now, later] = [performance.now.bind(performance), setTimeout];
+    performance.now = () => now() / 10;
+    window.setTimeout = (action, delay) => later(action, delay > 100 ? 10 * delay : delay);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +46,7 @@ def wait_for(page, condition):
 def test_live_reveals_nothing_until_asked_then_remembers_and_rules(page):
     controls, marked = page.locator("#live-view .lead button"), page.locator("#live-stage polygon.marked")
     places = [control.bounding_box() for control in controls.all()]
+    page.evaluate(PATIENT)
     press(page, "Start the camera")
     expect(page.locator("#live-answer h1")).to_have_text("12 cards in view")
     with page.expect_response("**/page/live?*") as answer:
@@ -52,6 +59,7 @@ def test_live_reveals_nothing_until_asked_then_remembers_and_rules(page):
 
     press(page, "All")
     page.reload()
+    page.evaluate(PATIENT)
     press(page, "Start the camera")
     expect(page.locator("#live-revealed img").first).to_be_visible()
     ids = page.get_by_role("button", name="Set A:").get_attribute("aria-label").split("cards ")[1].split(", ")
@@ -77,6 +85,7 @@ def test_an_old_answer_is_never_shown(page):
     expect(page.locator("#live-answer")).to_contain_text("Cannot reach the computer")
     assert not page.evaluate("window.shown")
 
+    page.evaluate(PATIENT)
     with page.expect_request("**/page/live?*") as later:
         page.unroute_all()
     assert later.value.url.split("viewer=")[1][:8] != late[0].request.url.split("viewer=")[1][:8]
@@ -85,6 +94,8 @@ def test_an_old_answer_is_never_shown(page):
     page.get_by_role("link", name="Live").click()
     expect(page.locator("#live-answer h1")).to_have_text("The camera is off")
     assert marks.count() == 0
+    press(page, "Start the camera")
+    expect(page.locator("#live-answer")).to_contain_text("among these 12 cards")
 
 
 def test_a_quick_switch_to_photo_stops_the_camera(page):

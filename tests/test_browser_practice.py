@@ -4,12 +4,17 @@ import pytest
 
 from setvision import parse_card, sets, third
 from tests.support.browsing import browser, expect, press, tap_cards
+from tests.support.players import Player, kind_of, play, store
 from tests.support.serving import serving
 
 
 @pytest.fixture(scope="module")
-def open_practice_tab():
-    with serving("--no-record") as served, browser() as open_page:
+def open_practice_tab(tmp_path_factory):
+    games = tmp_path_factory.mktemp("games")
+    players = [Player("Ada", overlooks=lambda cards: kind_of(cards) == 3), Player("Ben")]
+    for number in range(30):
+        store(games, play(players, number).events, number)
+    with serving("--record", games) as served, browser() as open_page:
         yield lambda: open_page(f"{served.url}/#practice")
 
 
@@ -58,6 +63,20 @@ def test_every_set_among_drawn_cards(page):
     expect(says).to_contain_text("Your best time!")
     page.reload()
     expect(page.get_by_text("Best time")).to_be_visible()
+
+
+def test_drills_lean_towards_the_kind_that_the_history_shows(page):
+    page.get_by_label("Who is practising?").select_option("Ben")
+    expect(page.get_by_text("no kind of set that Ben overlooks")).to_be_visible()
+    page.get_by_label("Who is practising?").select_option("Ada")
+    page.reload()
+    expect(page.get_by_text("Ada tends to overlook sets in which three features differ")).to_be_visible()
+    with page.expect_request("**/page/puzzle?*") as asked:
+        page.get_by_role("button", name="Twelve cards hold six sets").click()
+    assert asked.value.post_data_json == {"kind": 3}
+    assert list(map(kind_of, sets(cards_in(page.locator(".cards .card"), 12)))).count(3) >= 3
+    page.get_by_role("link", name="History").click()
+    expect(page.frame_locator("#history-view iframe").get_by_text("three features differ").first).to_be_visible()
 
 
 def test_ten_pairs(page):

@@ -7,10 +7,7 @@ from setvision import parse_card, sets, third
 from setvision.coach import drills
 from setvision.coach.figures import KINDS
 from setvision.table.seen import known_card
-
-
-def kind_of(cards):
-    return sum(one != other for one, other in zip(cards[0].code, cards[1].code, strict=True))
+from tests.support.players import kind_of
 
 
 @pytest.mark.parametrize("weak", [None, *KINDS])

@@ -114,7 +114,7 @@ def test_the_address_variant_and_colour_name_that_serve_is_given(busy_photo):
     with serving(*options) as served:
         assert served.printed_address.startswith(f"https://table.example:{served.port}/?token=")
         host = {"Authorization": f"Bearer {served.token}", "Host": f"table.example:{served.port}"}
-        assert served.ask("/page/terms", **host) == (200, {"variant": "ultraset", "red": "orange"})
+        assert served.ask("/page/terms", **host) == (200, {"variant": "ultraset"})
         answer = served.ask("/api/find", busy_photo.read_bytes(), **host)[1]
         assert {len(ids) for ids in answer["sets"]} == {4}
         assert {card["colour_name"] for card in answer["cards"] if card["colour"] == "red"} == {"orange"}

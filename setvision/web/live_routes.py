@@ -13,9 +13,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from setvision.game.variants import Variant
 from setvision.geometry import Quad, bounds, centre, off_centre
 from setvision.pictures.arrays import Pixels
 from setvision.table.answer import Answer
+from setvision.table.hints import takes_among
 from setvision.table.naming import red_name
 from setvision.table.seen import pick
 from setvision.vision.pipeline import see
@@ -44,11 +46,13 @@ class _Viewing:
     searched: tuple[float, frozenset[int]] = (0.0, frozenset())
     unread: tuple[Quad, ...] = ()
 
-    def unread_places(self, frame_bgr: Pixels) -> tuple[Quad, ...]:
+    def unread_places(self, frame_bgr: Pixels, variant: Variant) -> tuple[Quad, ...]:
         """The watcher knows only the cards that it can read, and "no set" must not rest on those alone."""
         state = self.watcher.state
         ids = frozenset(seen.id for seen in state.cards)
-        if ids != self.searched[1] or state.time - self.searched[0] > _SEARCH_SECONDS:
+        # A search is slow, so one table is searched again only where the answer hangs on it.
+        due = state.time - self.searched[0] > _SEARCH_SECONDS
+        if ids != self.searched[1] or (due and (self.unread or not takes_among(state.cards, variant))):
             known = [*(seen.corners for seen in state.cards), *state.face_down]
             self.searched = (state.time, ids)
             self.unread = tuple(
@@ -110,7 +114,7 @@ def _live_payload(viewing: _Viewing, frame_bgr: Pixels, asked: _Asked) -> dict[s
     viewing.ink = viewing.ink or (red_name(cards) if state.settled else None)
     red = asked.terms.red or viewing.ink or red_name(cards) or "red"
     current = state.is_current and not lost
-    unread = viewing.unread_places(frame_bgr) if current else ()
+    unread = viewing.unread_places(frame_bgr, asked.terms.variant) if current else ()
     answer = Answer(size_wh, cards, asked.terms.variant, red, () if lost else state.face_down, unread)
     status = aiming_status(state, size_wh, answer.variant)
     if lost and not state.blind:

@@ -57,7 +57,7 @@ class PhotoRoutes:
         )
 
     async def _default_terms(self, _: Request) -> Response:
-        return JSONResponse({"variant": self._terms.variant.name, "red": self._terms.red})
+        return JSONResponse({"variant": self._terms.variant.name})
 
     async def _sample(self, _: Request) -> Response:
         return FileResponse(shipped(SAMPLE_PHOTO))

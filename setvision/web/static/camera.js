@@ -38,7 +38,7 @@ function countFrames() {
   source.requestVideoFrameCallback(countFrames);
 }
 source.requestVideoFrameCallback?.(countFrames);
-const frameMark = () => (source.requestVideoFrameCallback ? framesShown : source.currentTime);
+const frameMark = () => framesShown || source.currentTime; // The clock stands in where a browser does not count frames.
 
 function close() {
   source.srcObject?.getTracks().forEach((each) => each.stop());

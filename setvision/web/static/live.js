@@ -50,7 +50,7 @@ const asking = () => inTerms("/page/live", {
 
 async function send(frame, takenAt) {
   const asked = asking();
-  const lacking = [...new Set([...answers.chosen, ...(view?.reveal?.sets.flat() ?? [])])].filter((id) => !crops.has(id));
+  const lacking = [...new Set([...answers.chosen, ...((view ?? overdue)?.reveal?.sets.flat() ?? [])])].filter((id) => !crops.has(id));
   const answer = await request(`${asked}&chosen=${answers.chosen}&crops=${lacking}`, frame, PATIENCE_SECONDS);
   if (asked !== asking()) return;
   keepCrops(answer);

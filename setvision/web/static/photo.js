@@ -8,6 +8,7 @@ import { byId, html, redrawFor, reporting, setText, showProblem } from "./dom.js
 import { tapped } from "./overlay.js";
 import { PhotoTable, sent } from "./photo-table.js";
 import { practiseOn, takesPhotos } from "./practice/menu.js";
+import { openTab } from "./tabs.js";
 import { inTerms, onTerms, openTerms } from "./terms.js";
 
 const READING = { verdict: "", headline: "Reading the cards…", reason: "" };
@@ -123,7 +124,7 @@ document.onpaste = (event) => receive(event.clipboardData.files[0]);
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {
   event.preventDefault();
-  if (!event.dataTransfer.files.length) showProblem("That is not a photo's file. Save the picture, then drop it here.");
+  if (!event.dataTransfer.files.length && openTab() === "photo") showProblem("That is not a photo's file. Save the picture, then drop it here.");
   receive(event.dataTransfer.files[0]);
 };
 draw();

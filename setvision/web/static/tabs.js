@@ -1,6 +1,6 @@
 // The page's tabs. The address says which is open, so a reload and the back button keep their place.
 
-import { byId } from "./dom.js";
+import { byId, showProblem } from "./dom.js";
 
 const links = [...byId("tabs").querySelectorAll("a")];
 
@@ -22,3 +22,4 @@ for (const link of links) {
     else link.removeAttribute("aria-current");
   });
 }
+window.addEventListener("hashchange", () => showProblem(null));
