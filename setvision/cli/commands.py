@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from setvision import __version__
-from setvision.cli import check, doctor, find, output, referee, report, serve, solve, watch
+from setvision.cli import check, doctor, find, output, referee, report, serve, solve, stats, watch
 
 app = typer.Typer(
     help="Read physical SET cards from a photo or a camera, find the sets and referee the game.",
@@ -26,6 +26,7 @@ for _command in (
     watch.watch,
     referee.referee,
     report.report,
+    stats.stats,
     serve.serve,
     doctor.doctor,
 ):
