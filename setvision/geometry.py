@@ -12,6 +12,9 @@ Quad = tuple[Point, ...]
 """A card's four corners: clockwise on screen, along a short side first."""
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""
+Homography = tuple[float, ...]
+"""Nine numbers, row by row."""
+IDENTITY: Homography = (1, 0, 0, 0, 1, 0, 0, 0, 1)
 CARD_ASPECT = 89 / 57
 SAME_PLACE = 0.5
 """Two outlines are of one card when `off_centre` between them is under this."""
@@ -64,11 +67,11 @@ def half_axes(quad: Quad) -> tuple[Point, Point]:
 
 def on_card(quad: Quad, point: Point) -> Point:
     """Where `point` lies across and along the card, from its centre. The card's edges are at 1 and -1."""
-    across, along = half_axes(quad)
-    middle = centre(quad)
-    x, y = point[0] - middle[0], point[1] - middle[1]
-    determinant = across[0] * along[1] - across[1] * along[0] or 1e-9
-    return (x * along[1] - y * along[0]) / determinant, (y * across[0] - x * across[1]) / determinant
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = quad  # All four times their size, and written out, since this runs often.
+    across_x, across_y, along_x, along_y = bx - ax + cx - dx, by - ay + cy - dy, dx - ax + cx - bx, dy - ay + cy - by
+    x, y = 4 * point[0] - ax - bx - cx - dx, 4 * point[1] - ay - by - cy - dy
+    determinant = across_x * along_y - across_y * along_x or 1e-9
+    return (x * along_y - y * along_x) / determinant, (y * across_x - x * across_y) / determinant
 
 
 def off_centre(quad: Quad, point: Point) -> float:
@@ -79,6 +82,8 @@ def off_centre(quad: Quad, point: Point) -> float:
 
 def same_outline(first: Quad, second: Quad, slack: float = _JITTER) -> bool:
     """Whether two outlines differ only as two readings of a still card do, or by `slack` with the card's edge at 1."""
+    if first == second:
+        return True
     ours, theirs = ([on_card(first, corner) for corner in quad] for quad in (first, second))
     return all(any(abs(x - u) <= slack and abs(y - v) <= slack for u, v in ours) for x, y in theirs)
 
@@ -86,6 +91,19 @@ def same_outline(first: Quad, second: Quad, slack: float = _JITTER) -> bool:
 def scaled_about_centre(quad: Quad, size: float) -> Quad:
     middle_x, middle_y = centre(quad)
     return tuple((middle_x + (x - middle_x) * size, middle_y + (y - middle_y) * size) for x, y in quad)
+
+
+def projected(points: Quad, homography: Homography) -> Quad:
+    if homography == IDENTITY:
+        return points
+    a, b, c, d, e, f, g, h, i = homography
+    return tuple(((a * x + b * y + c) / (depth := g * x + h * y + i), (d * x + e * y + f) / depth) for x, y in points)
+
+
+def angle_between(first: Point, second: Point) -> float:
+    """In radians, about the picture's middle, for points in fractions of the picture."""
+    turn = math.atan2(first[1] - 0.5, first[0] - 0.5) - math.atan2(second[1] - 0.5, second[0] - 0.5)
+    return abs(math.remainder(turn, math.tau))
 
 
 def in_box(box: Box, point: Point) -> bool:

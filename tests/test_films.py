@@ -5,21 +5,26 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from itertools import groupby
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+import setvision
 from setvision.files import SAMPLE_FILM, SAMPLE_PHOTO, shipped
 from setvision.game.cards import full_deck
-from setvision.referee.ledger import cards_in
-from setvision.tracking.events import TableReporter
+from setvision.referee.first_touch import first_touch
+from setvision.tracking.reporting import TableReporter
 from setvision.watching.watcher import Watcher
+from tests.conftest import cards_in
 from tests.support.film import Camera, write_film
 from tests.support.script import Script
-from tests.support.stories import PLAYERS, rough_story, table_story
+from tests.support.stories import PLAYERS, game_story, race_story, rough_story, table_story
 from training.render.tables import render_table
 
+SHARED_CASES = Path(__file__).parents[2] / "shared" / "cases"
 PROGRAM = [sys.executable, "-m", "setvision"]
 GAME_OPTIONS = ["--no-window", "--json", "--beginner", "--players", ",".join(PLAYERS)]
 
@@ -47,13 +52,22 @@ def test_settled_tables_are_the_scripts(cli, tmp_path, story, seed, steps):
     assert all("sets" in event for event in events)
 
 
+def test_turning_the_camera_and_dealing_face_down_lose_no_card_and_make_no_take():
+    script, tables = table_story(105, ["face down", "quarter turn", "take", "half turn"])
+    game = setvision.Game(PLAYERS)
+    events = [event for time, frame in Camera(script).frames(10) for event in game.feed(time, frame)]
+    shown = [{seen.card for seen in event.cards} for event in events if event.name == "table"]
+    assert [cards for cards, _ in groupby(shown)] == [cards for _, cards in tables]
+    assert [set(event.cards) for event in events if event.name == "take"] == [tables[1][1] - tables[2][1]]
+
+
 def test_a_cut_to_another_table():
     deck, watcher, reporter = full_deck(), Watcher(), TableReporter()
     felt = np.full((540, 960, 3), (50, 90, 40), np.uint8)
     first = render_table(deck[:12], (960, 540), fill=0.6).picture_bgr
     second = render_table(deck[30:39], (960, 540), tilt_degrees=40, surface_bgr=felt).picture_bgr
     events = [reporter.report(watcher.watch(tick / 10, first if tick < 10 else second)) for tick in range(21)]
-    assert [set(cards_in(event["cards"])) for event in events if event] == [set(deck[:12]), set(deck[30:39])]
+    assert [{seen.card for seen in event.cards} for event in events if event] == [set(deck[:12]), set(deck[30:39])]
 
 
 def test_someone_who_leans_over_the_whole_table_hides_it_and_takes_nothing():
@@ -67,6 +81,41 @@ def test_someone_who_leans_over_the_whole_table_hides_it_and_takes_nothing():
     for tick in range(40):
         state = watcher.watch(tick / 10, clear if tick < 10 else leaning)
     assert {seen.card for seen in state.cards} == set(deck[:12])
+
+
+def takes_in(frames):
+    game = setvision.Game(PLAYERS)
+    return [event for time, frame in frames for event in game.feed(time, frame) if event.name == "take"]
+
+
+def test_rulings_do_not_depend_on_which_frames_arrive():
+    script, takes = game_story(2, wrong_share=0.5, most_takes=2, size_wh=(800, 450), tilt=10, shake=0)
+    script.duration = takes[-1].hand_gone + 1.5
+    assert {take.is_set for take in takes} == {True, False}
+    camera, uneven = Camera(script), np.cumsum(np.random.default_rng(1).uniform(0.02, 0.3, 200))
+    moving = [time for time in uneven if any(arm.path[0][0] <= time <= arm.time + 0.3 for arm in script.arms)]
+    for times in (*(np.arange(0, script.duration, 1 / rate) for rate in (5, 15, 60)), [0, *moving, script.duration]):
+        ruled = takes_in((time, camera.frame(time)) for time in map(float, times) if time <= script.duration)
+        assert [(set(each.cards), each.verdict == "set", each.player) for each in ruled] == [
+            (take.cards, take.is_set, take.player) for take in takes
+        ]
+        assert all(each.time < take.hand_gone + 1.5 for each, take in zip(ruled, takes, strict=True))
+
+
+def test_a_near_tie_names_nobody_first_and_a_clear_lead_names_the_taker():
+    script, races = race_story(2, leads=(-0.1, 0.9), size_wh=(800, 450), tilt=10, shake=0)
+    ruled = takes_in(Camera(script).frames(10))
+    assert [each.player for each in ruled] == [race.taker for race in races]
+    assert [first_touch(each).first for each in ruled] == [None, races[1].taker]
+    assert first_touch(ruled[1]).time == pytest.approx(races[1].touched, abs=0.3)
+
+
+@pytest.mark.parametrize(("case", "takes"), [("variable-rate", [3.5, 13, 20]), ("face-down", [13.5])])
+def test_the_films_that_once_showed_faults(cli, case, takes):
+    if not (film := SHARED_CASES / f"{case}.mp4").exists():
+        pytest.skip("needs ../shared/cases, which is not part of the project")
+    events = cli("referee", film, "--no-window", "--no-record", "--json").json
+    assert [event["time"] for event in events if event["event"] == "take"] == pytest.approx(takes, abs=1.5)
 
 
 def test_a_whole_game_from_video_to_score(cli, short_game, data_folder):

@@ -1,54 +1,90 @@
-"""The tracker, without pictures."""
+"""The tracker and the grouping of takes, without pictures."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
 from setvision.game.cards import full_deck
 from setvision.game.notation import parse_card
-from setvision.geometry import scaled_about_centre
+from setvision.game.variants import STANDARD, Variant
+from setvision.geometry import centre, off_centre, scaled_about_centre
+from setvision.referee.seats import spaced_seats
+from setvision.referee.takes import Takes
 from setvision.table.seen import known_card
-from setvision.tracking.events import TableReporter
+from setvision.tracking.belief import Belief
+from setvision.tracking.look import Fingertips, Look, Place
+from setvision.tracking.reporting import TableReporter
+from setvision.tracking.track import Track
 from setvision.tracking.tracker import Tracker
 from tests.support.seen import doubted, laid_out, quad_at
 
 DECK = full_deck()
+SEATS = spaced_seats(["South", "West", "North", "East"])
+
+
+def read(card, quad):
+    return replace(known_card(0, card, quad), confidence=0.999)
 
 
 class Table:
-    """Stands in for the picture: a place is bare unless it is `covered`."""
+    """Stands in for the picture. `covered`, `held` and `card_like` hold outlines, and `hands` fingertips by seat."""
 
-    def __init__(self, others=(), area=None):
-        self.seen = [*laid_out(DECK[:12]), *others]
-        self.covered, self.moving, self.held = set(), set(), set()
-        self.untouched_for = 0.1
-        self.tracker, self.reporter, self.time, self.events = Tracker(area), TableReporter(), 0, []
-        self.look()
+    def __init__(self, others=(), area=None, variant=STANDARD, rate=10):
+        self.seen = [*(read(each.card, each.corners) for each in laid_out(DECK[: variant.layout])), *others]
+        self.covered, self.held, self.card_like, self.backs, self.hands = set(), set(), set(), [], {}
+        self.untouched_for, self.variant, self.rate = 1, variant, rate
+        self.tracker, self.reporter, self.takes = Tracker(area, variant), TableReporter(), Takes()
+        self.time, self.events, self.taken, self.state = 0, [], [], self.tracker.state(0)
+        self.wait(1)
 
-    def still_for(self, quad):
-        return 0 if quad in self.moving else self.untouched_for
+    def at(self, quad):
+        def under(quads):
+            return float(any(off_centre(each, centre(quad)) < 0.9 for each in quads))
 
-    def is_held(self, quad):
-        return quad in self.held
+        if under(self.covered):
+            return Place(covered=1, still_for=self.untouched_for)
+        cards = [*(seen.corners for seen in self.seen), *self.backs, *self.card_like]
+        return Place(0, under(cards), under(self.held), self.untouched_for)
 
-    def is_bare(self, card_id, quad):
-        return quad not in self.covered
-
-    def reached_from(self, quad):
-        return (0.5, 1.0) if quad in self.covered else None
-
-    def look(self, times=8):
-        for _ in range(times):
-            self.time += 0.1
-            self.tracker.look(
-                self.time, [replace(seen) for seen in self.seen if seen.corners not in self.covered], self
-            )
-            self.state = self.tracker.state(self.time, still_seconds=1)
+    def wait(self, seconds=1):
+        for _ in range(max(1, round(seconds * self.rate))):
+            self.time += 1 / self.rate
+            sightings = tuple(replace(seen) for seen in self.seen if seen.corners not in self.covered)
+            backs = tuple(quad for quad in self.backs if quad not in self.covered)
+            tips = tuple(Fingertips(point, SEATS[seat]) for (seat, _), point in self.hands.items())
+            self.tracker.look(Look(self.time, self, sightings, backs, tips))
+            before, self.state = self.state, self.tracker.state(self.time)
             self.events += filter(None, [self.reporter.report(self.state)])
+            for seen in before.cards:
+                if seen.card not in self.ids and seen.id in self.state.departures:
+                    self.takes.note_gone(seen, self.state)
+            for seen in self.state.cards:
+                self.takes.forget(seen.card)
+            self.taken += iter(lambda: self.takes.next_take(self.state, SEATS, self.variant), None)
+
+    def lift(self, *grips, seconds=0.4):
+        """Each grip is a hand, which is a seat and a number, and the card that it takes at the same moment."""
+        lifted = [seen for seen in self.seen if seen.card in [card for _, card in grips]]
+        self.hands |= {hand: centre(self.corners(card)) for hand, card in grips}
+        self.covered = {seen.corners for seen in lifted}
+        self.wait(seconds)
+        self.seen, self.covered = [seen for seen in self.seen if seen not in lifted], set()
+
+    def withdraw(self):
+        self.hands = {}
+        self.wait(1.5)
+
+    def corners(self, card):
+        return next(seen.corners for seen in self.seen if seen.card == card)
 
     @property
     def ids(self):
         return {seen.card: seen.id for seen in self.state.cards}
+
+    @property
+    def rulings(self):
+        return [({seen.card for seen in each.cards}, each.clear, each.player) for each in self.taken]
 
 
 @pytest.fixture
@@ -58,27 +94,32 @@ def table():
 
 def test_the_first_table_is_reported_once_with_ids_in_reading_order(table):
     [event] = table.events
-    assert len(event["cards"]) == 12
+    assert len(event.cards) == 12
     assert [table.ids[DECK[index]] for index in (0, 3, 6, 9, 1)] == [1, 2, 3, 4, 5]
 
 
 def test_hidden_is_not_gone(table):
     taken = table.seen.pop(4)
     table.covered = {taken.corners}
-    table.look(600)
+    table.wait(30)
     assert (len(table.events), table.state.hidden) == (1, {table.ids[taken.card]})
     assert all(seen.certain for seen in table.state.cards)
     table.covered = set()
-    table.look()
-    assert len(table.events[-1]["cards"]) == 11
-    assert [departure.origin for departure in table.state.departures.values()] == [(0.5, 1.0)]
+    table.wait()
+    assert len(table.events[-1].cards) == 11
+
+
+def test_a_card_that_cannot_be_read_where_no_hand_has_been_is_still_there(table):
+    table.card_like = {table.seen.pop(4).corners}
+    table.wait(10)
+    assert len(table.ids) == 12
 
 
 def test_a_swap_under_a_hand_is_noticed(table):
     table.covered = {table.seen[0].corners}
-    table.look()
-    table.seen[0], table.covered = known_card(0, DECK[50], table.seen[0].corners), set()
-    table.look()
+    table.wait()
+    table.seen[0], table.covered = read(DECK[50], table.seen[0].corners), set()
+    table.wait()
     assert len(table.events) == 2
     assert (table.ids[DECK[50]], DECK[0] in table.ids) == (13, False)
 
@@ -88,102 +129,177 @@ def test_moved_cards_keep_their_ids(table):
     table.seen = [
         replace(seen, corners=other.corners) for seen, other in zip(table.seen, table.seen[::-1], strict=True)
     ]
-    table.look()
-    assert (table.ids, len(table.events)) == (before, 1)
+    table.wait(3)
+    assert (table.ids, len(table.events), table.taken) == (before, 1, [])
+    assert {seen.card: seen.corners for seen in table.state.cards} == {seen.card: seen.corners for seen in table.seen}
 
 
-def test_one_misread_frame_and_a_carried_card_change_nothing(table):
+def test_one_misread_frame_changes_nothing(table):
     real = table.seen[0]
-    table.seen[0] = known_card(0, DECK[40], real.corners)
-    table.covered = set()
-    table.is_bare = lambda card_id, quad: False
-    table.look(1)
+    table.seen[0] = read(DECK[40], real.corners)
+    table.wait(0.1)
     table.seen[0] = real
-    table.seen.append(known_card(0, DECK[60], quad_at(4, 1)))
-    table.moving = {quad_at(4, 1)}
-    table.look()
+    table.wait()
     assert (len(table.events), set(table.ids)) == (1, set(DECK[:12]))
 
 
 def test_a_card_held_still_over_the_table_is_not_dealt_until_it_is_let_go(table):
-    table.seen.append(known_card(0, DECK[60], quad_at(4, 1)))
+    table.seen.append(read(DECK[60], quad_at(4, 1)))
     table.held = {quad_at(4, 1)}
-    table.look(20)
+    table.wait(2)
     assert (len(table.events), table.state.settled, len(table.ids)) == (1, False, 12)
     table.held = set()
-    table.look()
-    assert len(table.events[-1]["cards"]) == 13
+    table.wait()
+    assert len(table.events[-1].cards) == 13
 
 
 def test_a_symbol_covered_for_a_while_is_no_swap_but_a_card_in_its_very_place_is():
     three, two = parse_card("3 red solid ovals"), parse_card("2 red solid ovals")
-    table = Table([known_card(0, three, quad_at(4, 0))])
-    table.is_bare = lambda card_id, quad: False
-    for card, shift, looks, events in ((two, 0.14, 15, 1), (three, 0, 8, 1), (two, 0, 8, 2)):
-        table.seen[-1] = known_card(0, card, quad_at(4, shift))
-        table.look(looks)
+    table = Table([read(three, quad_at(4, 0))])
+    for card, shift, seconds, events in ((two, 0.14, 1.5, 1), (three, 0, 1, 1), (two, 0, 1, 2)):
+        table.seen[-1] = read(card, quad_at(4, shift))
+        table.wait(seconds)
         assert len(table.events) == events
     assert (two in table.ids, three in table.ids) == (True, False)
 
 
-def test_a_card_that_turns_up_where_nothing_moved_counts_only_where_one_is_missing(table):
+def test_a_doubtful_card_that_turns_up_where_nothing_moved_counts_only_where_one_is_missing(table):
     table.untouched_for = 9
-    table.seen.append(known_card(0, DECK[60], quad_at(4, 1)))
-    table.look()
+    table.seen.append(doubted(read(DECK[60], quad_at(4, 1)), "shape", 1, chance=0.9))
+    table.wait()
     assert (len(table.ids), table.state.settled) == (12, True)
     del table.seen[0]
-    table.look()
+    table.wait()
     assert DECK[60] in table.ids
 
 
 def test_a_card_is_gone_when_its_neighbours_close_over_its_place(table):
-    table.is_bare, table.untouched_for = lambda card_id, quad: False, 1
     table.seen[1], table.seen[7] = (replace(table.seen[i], corners=quad_at(x, 1)) for i, x in ((1, 0.58), (7, 1.42)))
-    del table.seen[4]
-    table.look()
+    table.card_like = {table.seen.pop(4).corners}
+    table.wait(2)
     assert set(table.ids) == set(DECK[:12]) - {DECK[4]}
 
 
 @pytest.mark.parametrize(("size", "cards"), [(0.55, 12), (1, 13), (1.4, 12)])
 def test_a_doubtful_card_of_the_wrong_size_is_a_print_on_the_cloth(size, cards):
-    print_or_card = doubted(known_card(0, DECK[60], scaled_about_centre(quad_at(4, 1), size)), "shape", 1, chance=0.9)
+    print_or_card = doubted(read(DECK[60], scaled_about_centre(quad_at(4, 1), size)), "shape", 1, chance=0.9)
     assert len(Table([print_or_card]).ids) == cards
 
 
 def test_evidence_adds_up_and_does_not_flicker(table):
-    right = known_card(0, DECK[30], quad_at(4, 0))
-    wrong = known_card(0, DECK[31], quad_at(4, 0))
+    right, wrong = read(DECK[30], quad_at(4, 0)), read(DECK[31], quad_at(4, 0))
     shown = []
-    for sighting in (
-        [doubted(right, "shape", 1), doubted(wrong, "shape", 0, chance=0.55)] * 5
-        + [right] * 6
-        + [doubted(wrong, "shape", 0)]
-    ):
+    for sighting in [doubted(right, "shape", 1), doubted(wrong, "shape", 0, chance=0.55)] * 5 + [right] * 6:
         table.seen[12:] = [sighting]
-        table.look(1)
+        table.wait(0.1)
         shown += table.state.cards[12:]
     assert {seen.card for seen in shown} == {DECK[30]}
     assert (shown[0].certain, shown[-1].certain) == (False, True)
 
 
-def test_the_area_leaves_out_piles_grows_with_the_deal_and_never_shrinks():
-    table = Table([known_card(0, DECK[70], quad_at(6.5, 0))])
+def test_a_certain_card_is_doubted_beside_its_twin(table):
+    table.seen.append(read(DECK[0], quad_at(4, 1)))
+    table.wait()
+    assert [seen.card for seen in table.state.cards if not seen.certain] == [DECK[0]] * 2
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_what_is_seen_wins_over_what_is_remembered_within_two_calm_seconds(table, seed):
+    rng, tracks = random.Random(seed), table.tracker.tracks
+    for fault in rng.choices(["phantom", "lost", "misnamed", "misplaced"], k=rng.randint(1, 3)):
+        track, stranger = rng.choice(tracks), rng.choice(DECK[12:])
+        anywhere = quad_at(rng.uniform(-0.5, 4), rng.uniform(-0.5, 2.5))
+        if fault == "phantom":
+            tracks.append(Track(Belief(read(stranger, anywhere)), anywhere, table.time, 100 + len(tracks), presence=1))
+        elif fault == "lost":
+            tracks.remove(track)
+        elif fault == "misnamed":
+            track.belief = Belief(read(stranger, track.home))
+        else:
+            track.home = anywhere
+    table.wait(2)
+    assert sorted((seen.corners, seen.card.code) for seen in table.state.cards) == sorted(
+        (seen.corners, seen.card.code) for seen in table.seen
+    )
+    assert (table.state.settled, table.taken) == (True, [])
+
+
+def test_the_area_leaves_out_piles_grows_with_the_deal_and_keeps_its_holes():
+    table = Table([read(DECK[70], quad_at(6.5, 0))])
     assert set(table.ids) == set(DECK[:12])
-    table.seen += [known_card(0, DECK[20 + row], quad_at(4, row)) for row in range(3)]
-    table.look()
+    table.seen += [read(DECK[20 + row], quad_at(4, row)) for row in range(3)]
+    table.wait()
     assert len(table.ids) == 15
-    grown = table.tracker.area.outline
-    table.seen[-3:] = [known_card(0, DECK[20], quad_at(1, 3.15))]
-    table.look()
-    assert set(table.ids) == set(DECK[:12])
-    assert table.tracker.area.outline == grown
+    grown = table.state.area
+    table.seen[-3:] = [read(DECK[20], quad_at(1, 3.15))]
+    table.wait()
+    assert (set(table.ids), table.state.area) == (set(DECK[:12]), grown)
 
 
 def test_a_chosen_area_overrides_the_layout():
-    assert set(Table(area=(0, 0, 300, 999)).ids) == set(DECK[:6])
+    assert set(Table(area=((0, 0), (300, 0), (300, 999), (0, 999))).ids) == set(DECK[:6])
 
 
 def test_a_correction_holds_while_the_card_lies_there(table):
     table.tracker.correct(1, DECK[80])
-    table.look()
+    table.wait(3)
     assert (table.ids[DECK[80]], DECK[0] in table.ids) == (1, False)
+
+
+def test_a_card_under_a_back_is_gone_and_the_deck_is_not_in_the_layout(table):
+    place = table.seen.pop(4).corners
+    table.backs = [place, quad_at(4.2, 1)]
+    table.wait()
+    assert (DECK[4] in table.ids, table.state.face_down) == (False, (place,))
+    table.covered = {place}
+    table.wait(5)
+    assert table.state.face_down == (place,)
+    table.covered, table.backs = set(), table.backs[1:]
+    table.seen.append(read(DECK[50], place))
+    table.wait()
+    assert (DECK[50] in table.ids, table.state.face_down) == (True, ())
+
+
+@pytest.mark.parametrize("rate", [5, 10])
+@pytest.mark.parametrize("cards", [DECK[:3], [DECK[0], DECK[5], DECK[10]]])
+def test_one_hand_that_takes_its_time_is_one_take(cards, rate):
+    table = Table(rate=rate)
+    for card in cards:
+        table.lift((("West", 1), card))
+        table.wait(1.2)
+    table.withdraw()
+    assert table.rulings == [(set(cards), True, "West")]
+    assert table.taken[0].touches[0] == ("West", pytest.approx(1.1, abs=0.11))
+
+
+def test_two_hands_from_one_seat_are_one_player(table):
+    table.lift((("North", 1), DECK[0]), (("North", 2), DECK[10]))
+    table.lift((("North", 1), DECK[4]))
+    table.withdraw()
+    assert table.rulings == [({DECK[0], DECK[10], DECK[4]}, True, "North")]
+
+
+def test_two_players_who_take_at_once_are_told_apart_by_their_hands(table):
+    wrong, right = [DECK[0], DECK[1], DECK[3]], DECK[9:12]
+    for first, second in zip(wrong, right, strict=True):
+        table.lift((("West", 1), first), (("East", 1), second))
+    table.withdraw()
+    assert table.rulings == [(set(right), True, "East"), (set(wrong), True, "West")]
+
+
+def test_cards_lifted_by_three_players_are_asked_about(table):
+    table.lift((("West", 1), DECK[0]), (("East", 1), DECK[10]), (("South", 1), DECK[5]))
+    table.withdraw()
+    table.wait(3)
+    assert [(clear, player) for _, clear, player in table.rulings] == [(False, None)]
+
+
+def test_an_ultraset_is_four_cards():
+    variant = Variant("ultraset")
+    table = Table(variant=variant)
+    cards = [DECK[position] for position in variant.find(DECK[:12])[0]]
+    for card in cards:
+        table.lift((("South", 1), card))
+        table.wait(0.4)
+    table.withdraw()
+    assert table.rulings == [(set(cards), True, "South")]

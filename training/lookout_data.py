@@ -1,39 +1,37 @@
-"""Rendered pairs of one place on a table, earlier and now, with what the lookout should answer."""
+"""Rendered pairs of a table, with people over it and as it was without them, and what the lookout should answer."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from functools import cache
 
 import cv2
 import numpy as np
 
 from setvision.game.cards import card_from_code
-from setvision.pictures.arrays import Floats, Pixels
+from setvision.pictures.arrays import Floats, Pixels, warped
 from setvision.watching import lookout_io as io
-from training.render.arms import Arm, arm_masks, random_arm
+from training.lookout_camera import filmed
+from training.render import arms, layouts
 from training.render.canvas import NOT_A_CARD, Canvas
-from training.render.chance import Bgr, Rng, log_uniform, rotation, smooth_noise
-from training.render.faces import draw_face, random_printing
-from training.render.hands import add_object
-from training.render.props import card_back
-from training.render.surfaces import random_surface
+from training.render.chance import Bgr, Rng, any_colour, log_uniform, rotation, smooth_noise
+from training.render.doodles import blob_outline, scatter_doodles
+from training.render.faces import CARD_MM, draw_face, random_printing
+from training.render.hands import add_object, random_skin
+from training.render.props import card_back, random_prop
+from training.render.surfaces import plain_surface, random_surface
 
-Label = tuple[float, float, float]
-"""The chances of bare and of held, and the weight of the second: it means something only where a card shows."""
+SIZE_WH = io.LOOKOUT_WH
+CELLS_WH = (SIZE_WH[0] // io.LOOKOUT_STRIDE, SIZE_WH[1] // io.LOOKOUT_STRIDE)
 
-_SIZE_WH = (2 * io.LOOKOUT_WH[0], 2 * io.LOOKOUT_WH[1])  # Rendered at twice the size.
-_MIDDLE = np.divide(_SIZE_WH, 2) - 0.5
-_CARD = 2 * (io.LOOKOUT_CARD - io.LOOKOUT_CARD.mean(axis=0))
-_CARD_WH = np.ptp(_CARD, axis=0)
-_LENGTH = float(_CARD_WH[1])
-_SURFACE_SIDE = 200
-_PRINTINGS, _FACES_A_PRINTING, _PAIRS_A_TABLE = 150, 10, 6
-_OWN, _OTHER, _ARM = range(3)  # What lies on top: the card of this place, another card or a new arm.
+_DECKS, _FACES_A_DECK, _PAIRS_A_TABLE = 50, 10, 4
+_LYING, _HELD, _PERSON = range(3)  # What is on top.
+_TIP_SPREAD = 0.2  # Card lengths.
+_CELL_CENTRES = (np.dstack(np.meshgrid(*map(range, CELLS_WH))) + 0.5) * io.LOOKOUT_STRIDE - 0.5
 
-Laid = tuple[Pixels, Floats, int]
-"""A face, its corners and whose it is."""
+Laid = tuple[Pixels, Floats]
+"""A face, and its corners in millimetres."""
 
 
 @dataclass(frozen=True)
@@ -41,186 +39,217 @@ class _Table:
     surface_bgr: Pixels
     faces: list[Pixels]
     paper: Bgr
+    card_px: float
 
 
-def render_examples(seed: int, count: int) -> tuple[Pixels, Floats]:
-    """`count` pairs as the lookout takes them, and their labels."""
+def render_examples(seed: int, count: int) -> tuple[Pixels, Pixels]:
+    """`count` pictures as the lookout takes them, and its answers, each spread over the levels 0 to 255."""
     rng = np.random.default_rng([seed, 4])
-    pairs = np.empty((count, io.LOOKOUT_WH[1], io.LOOKOUT_WH[0], io.LOOKOUT_CHANNELS), np.uint8)
-    labels = np.empty((count, 3), np.float32)
-    for index, table in zip(range(count), _tables(rng), strict=False):
-        before, now, labels[index] = _scene(rng, table)
-        pairs[index] = io.lookout_picture(*_filmed(rng, before, now))
-    return pairs, labels
+    examples = [_Scene(rng, table).example() for _, table in zip(range(count), _tables(rng), strict=False)]
+    pictures, answers = map(np.stack, zip(*examples, strict=True))
+    return pictures, answers
+
+
+@cache
+def _deck(number: int) -> tuple[list[Pixels], Bgr]:
+    """Some faces, then a back, and their paper."""
+    rng = np.random.default_rng([number, 6])
+    printing = random_printing(rng)
+    cards = [card_from_code(code, printing.angular) for code in rng.integers(3, size=(_FACES_A_DECK, 4)).tolist()]
+    return [*(draw_face(rng, card, printing, 96) for card in cards), card_back(rng)], printing.paper
 
 
 def _tables(rng: Rng) -> Iterator[_Table]:
-    decks = []
-    for printing in (random_printing(rng) for _ in range(_PRINTINGS)):
-        codes = rng.integers(3, size=(_FACES_A_PRINTING, 4)).tolist()
-        cards = [card_from_code(code, printing.angular) for code in codes]
-        decks.append(([draw_face(rng, card, printing, 64) for card in cards], printing.paper))
     while True:
-        faces, paper = decks[rng.integers(_PRINTINGS)]
-        surface = random_surface(rng, (_SURFACE_SIDE,) * 2, _LENGTH, paper)
-        if rng.random() < 0.15:  # The edge of a mat.
-            edge = int(rng.integers(_SURFACE_SIDE))
-            surface[edge:] = random_surface(rng, (_SURFACE_SIDE,) * 2, _LENGTH, paper)[edge:]
-        for turns in range(_PAIRS_A_TABLE):
-            left, top = rng.integers(np.subtract(_SURFACE_SIDE, _SIZE_WH))
-            yield _Table(
-                np.rot90(surface, turns)[top : top + _SIZE_WH[1], left : left + _SIZE_WH[0]].copy(), faces, paper
+        faces, paper = _deck(int(rng.integers(_DECKS)))
+        card_px = log_uniform(rng, 20, 42) if rng.random() < 0.7 else log_uniform(rng, 14, 80)
+        face_wh = round(card_px * 0.8), round(card_px * 1.25)
+        faces = [cv2.resize(face, face_wh, interpolation=cv2.INTER_AREA) for face in faces]
+        surface = random_surface(rng, SIZE_WH, card_px, paper)
+        if rng.random() < 0.12:
+            scatter_doodles(rng, surface, int(rng.integers(10, 70)), card_px * rng.uniform(0.2, 0.7))
+        if rng.random() < 0.2:  # A mat, or the floor.
+            edge = smooth_noise(rng, SIZE_WH, (400, 400)) > 0
+            surface[edge] = random_surface(rng, SIZE_WH, card_px, paper)[edge]
+        for turn in range(_PAIRS_A_TABLE):
+            flipped = surface[:: 1 - turn // 2 * 2, :: 1 - turn % 2 * 2]
+            yield _Table(cv2.convertScaleAbs(flipped, alpha=rng.uniform(0.6, 1.05)), faces, paper, card_px)
+
+
+class _Scene:
+    def __init__(self, rng: Rng, table: _Table) -> None:
+        self.rng, self.table = rng, table
+        self.reach = SIZE_WH[0] / table.card_px * CARD_MM[1] / 2
+        tilt = rng.uniform(0, 25) if rng.random() < 0.6 else rng.uniform(25, 60)
+        yaw = rng.normal(0, 0.05) + rng.integers(2) * np.pi / 2 if rng.random() < 0.75 else rng.uniform(0, 7)
+        self.view = layouts.camera_view(SIZE_WH, table.card_px, tilt, self.reach * rng.uniform(2, 5), yaw)
+        self.shadow = (rng.normal(0, 0.25 * table.card_px, 2), rng.uniform(0.1, 0.55) * (rng.random() < 0.8))
+        self.tips = np.zeros(CELLS_WH[::-1])
+        self.to_seat = np.zeros((*CELLS_WH[::-1], 2))
+
+    def example(self) -> tuple[Pixels, Pixels]:
+        rng, (earlier, later) = self.rng, self._cards()
+        now, before = self._laid_out(later, earlier)
+        if rng.random() < 0.3:  # A backdrop is patched together from several moments.
+            patches = smooth_noise(rng, SIZE_WH, (self.table.card_px,) * 2) > 0
+            before.picture[patches] = now.picture[patches]
+        if rng.random() < 0.12:
+            self._draw(before, arms.random_arm(rng, self._anywhere(), rng.uniform(0, 7)))
+        beyond = self._beyond_the_table()
+        for _ in range(rng.choice(4, p=[0.14, 0.44, 0.3, 0.12])):
+            self._reach_in(now, later)
+        if rng.random() < 0.06:
+            self._draw(now, arms.random_head(rng, self._anywhere(), rng.uniform(0, 7)))
+        if rng.random() < 0.06:  # What stays still for long seeps into a backdrop.
+            seeped = (smooth_noise(rng, SIZE_WH, (self.table.card_px / 2,) * 2) > 0.5) & (now.owner == _PERSON)
+            before.picture[seeped] = now.picture[seeped]
+        now.picture[beyond] = before.picture[beyond] = plain_surface(rng, SIZE_WH, any_colour(rng), 0.05)[beyond]
+        now.owner[beyond] = NOT_A_CARD
+        if rng.random() < 0.01:  # A covered lens.
+            now.picture = plain_surface(rng, SIZE_WH, tuple(np.multiply(any_colour(rng), rng.random())), 0.1)
+            now.owner[:], self.tips[:], self.to_seat[:] = _PERSON, 0, 0
+        picture = io.lookout_picture(*filmed(rng, now.picture, before.picture, self.table.card_px))
+        return picture, self._answers(now.owner)
+
+    def _answers(self, owner: Pixels) -> Pixels:
+        answers = np.empty((*CELLS_WH[::-1], io.LOOKOUT_OUTPUTS))
+        for channel, mask in ((io.PERSON, owner == _PERSON), (io.CARD, owner <= _HELD), (io.HELD, owner == _HELD)):
+            answers[..., channel] = _in_cells(mask)
+        answers[..., io.FINGERTIPS] = self.tips * (cv2.dilate(answers[..., io.PERSON], np.ones((5, 5))) > 0)
+        answers[..., io.TO_SEAT] = (self.to_seat + 1) / 2
+        return (answers * 255).round().astype(np.uint8)
+
+    def _face(self, back_chance: float = 0.04) -> Pixels:
+        return self.table.faces[-1 if self.rng.random() < back_chance else self.rng.integers(_FACES_A_DECK)]
+
+    def _anywhere(self) -> Floats:
+        return np.asarray(warped([self.rng.uniform((0, 0), SIZE_WH)], np.linalg.inv(self.view))[0])
+
+    def _cards(self) -> tuple[list[Laid], list[Laid]]:
+        """What lay there earlier, and what lies there now."""
+        rng = self.rng
+        columns, rows = rng.integers(3, (7, 5)).tolist()
+        places = layouts.grid(rng, columns * rows, columns, log_uniform(rng, 2, 35) - 2, log_uniform(rng, 0.1, 1.5))
+        shift = rng.normal(0, self.reach / 8, 2)
+        places = [place + shift for place in places] if rng.random() < 0.9 else layouts.scatter(rng, 12, self.reach, 70)
+        for middle in (self._anywhere() for _ in range(rng.integers(3))):  # Piles.
+            places += [layouts.card_at(middle + rng.normal(0, 6, 2), rng.normal(0, 0.3)) for _ in range(3)]
+        earlier, later, restless = [], [], rng.choice([0.1, 0.3, 0.9], p=[0.3, 0.62, 0.08])
+        for place in (place for place in places if layouts.nearness(place, self.view) > 0.4):
+            laid, nudged = (self._face(), place), place + rng.normal(0, 5, 2)
+            change = (
+                rng.choice(["goes", "goes", "comes", "swapped", "nudged", "gap"]) if rng.random() < restless else ""
             )
+            earlier += [laid] * (change not in ("comes", "gap"))
+            new = {"swapped": (self._face(0.2), nudged), "nudged": (laid[0], nudged)}.get(change, laid)
+            later += [new] * (change not in ("goes", "gap"))
+        return earlier, later
+
+    def _laid_out(self, later: list[Laid], earlier: list[Laid]) -> tuple[Canvas, Canvas]:
+        rng, card_px, surface = self.rng, self.table.card_px, Canvas(self.table.surface_bgr)
+        for _ in range(rng.binomial(3, 0.12)):
+            prop = cv2.resize(random_prop(rng), self._face().shape[1::-1], interpolation=cv2.INTER_AREA)
+            place = layouts.card_at((0, 0), rng.uniform(0, 7)) * rng.uniform(1.3, 2) + self._anywhere()
+            surface.lay(prop, arms.in_picture(place, self.view))
+        for _ in range(rng.binomial(4, 0.5) * (rng.random() < 0.4)):
+            self._add_clutter(surface.picture)
+        if rng.random() < 0.35:
+            self._mark_places(surface.picture, [place for _, place in earlier])
+        canvases = Canvas(surface.picture.copy()), Canvas(surface.picture.copy())
+        shadow = (rng.normal(0, 0.5), rng.normal(0, 0.5), rng.uniform(0, 0.5))
+        for canvas, laid in zip(canvases, (later, earlier), strict=True):
+            for face, place in laid:
+                canvas.lay(face, warped(place, self.view), _LYING, shadow)
+            if rng.random() < 0.08:
+                add_object(rng, canvas, rng.uniform((0, 0), SIZE_WH), card_px)
+        return canvases
+
+    def _add_clutter(self, surface_bgr: Pixels) -> None:
+        """Things round the table's edge, which may have any shape and the colour of skin. They never move."""
+        rng, card_px = self.rng, self.table.card_px
+        middle = rng.permutation([rng.random(), rng.integers(2) + rng.normal(0, 0.08)]) * SIZE_WH
+        outline = blob_outline(rng) * card_px * rng.uniform((0.1, 1), (2, 4)) @ rotation(rng.uniform(0, 7))
+        mask = cv2.fillPoly(np.zeros(SIZE_WH[::-1], np.uint8), [(outline + middle).astype(np.int32)], 255)
+        layer = plain_surface(rng, SIZE_WH, random_skin(rng) if rng.random() < 0.4 else any_colour(rng), 0.4)
+        if rng.random() < 0.25:
+            layer = cv2.resize(random_prop(rng), SIZE_WH, interpolation=cv2.INTER_AREA)
+        cv2.copyTo(layer, mask, surface_bgr)
+
+    def _mark_places(self, surface_bgr: Pixels, places: list[Floats]) -> None:
+        """What a card uncovers may be unlike anything round it: a plain patch, a stain or another part of a print."""
+        rng = self.rng
+        patch = cv2.blur(surface_bgr, (int(rng.choice([3, 9, 31])),) * 2) * np.float32(rng.uniform(0.8, 1.2))
+        patch += smooth_noise(rng, SIZE_WH, (12, 12))[..., None] * rng.uniform(0, 8)
+        larger = [(place - place.mean(axis=0)) * rng.uniform(1, 1.2) + place.mean(axis=0) for place in places]
+        cv2.copyTo(cv2.convertScaleAbs(patch), arms.silhouette(larger, self.view, SIZE_WH), surface_bgr)
+
+    def _beyond_the_table(self) -> Pixels:
+        """Where a wall or a dark room swallows the arms, which is mostly nowhere."""
+        if self.rng.random() < 0.85:
+            return np.zeros(SIZE_WH[::-1], bool)
+        far, left, right = self.rng.uniform(0, 0.3, 3)
+        corners = np.array([(left, far), (1 - right, far), (1.1, 1), (-0.1, 1)]) * SIZE_WH
+        return np.asarray(arms.silhouette([corners], np.eye(3), SIZE_WH) == 0)
+
+    def _reach_in(self, canvas: Canvas, lying: list[Laid]) -> None:
+        """A hand that touches a card, carries some, or does neither."""
+        rng, radians = self.rng, self.rng.uniform(0, 2 * np.pi)
+        tip = self._anywhere()
+        if lying and rng.random() < 0.65:
+            tip = lying[rng.integers(len(lying))][1].mean(axis=0) + rng.normal(0, 22, 2)
+        figure = arms.random_arm(rng, tip, radians)
+        if rng.random() < 0.08:  # Only its shadow is in the picture.
+            self._shade(canvas, arms.silhouette([*figure.body, *figure.fingers], self.view, SIZE_WH))
+            return
+        for _, place in lying:
+            if cv2.pointPolygonTest(place.astype(np.float32), tip.tolist(), True) > 0:
+                canvas.owner[(arms.silhouette([place], self.view, SIZE_WH) > 0) & (canvas.owner == _LYING)] = _HELD
+        carried = Canvas(canvas.picture.copy())
+        ahead = -np.array([np.cos(radians), np.sin(radians)]) * rng.uniform(-15, 35)
+        turn, scatter = rng.choice([0, np.pi / 2, rng.uniform(0, 7)]), log_uniform(rng, 2, 25)
+        for _ in range(rng.integers(1, 5) * (rng.random() < 0.45)):
+            place = layouts.card_at(rng.normal(0, scatter, 2), turn + rng.normal(0, scatter / 50)) * rng.uniform(1, 1.3)
+            carried.lay(self._face(0.12), arms.in_picture(place + tip + ahead, self.view), _HELD)
+        smear = tuple(rng.integers(1, 2 + int(self.table.card_px / 3), 2).tolist()) if rng.random() < 0.35 else (1, 1)
+        self._cover(canvas, carried.picture, (carried.owner == _HELD) * np.uint8(255), _HELD, smear)
+        self._note(figure, self._draw(canvas, figure, smear))
+
+    def _draw(self, canvas: Canvas, figure: arms.Figure, smear: tuple[int, ...] = (1, 1)) -> Pixels:
+        table = self.table
+        layer, mask = arms.paint(self.rng, figure, self.view, table.card_px, table.surface_bgr, table.paper)
+        self._shade(canvas, mask)
+        self._cover(canvas, layer, mask, _PERSON, smear)
+        covered = _in_cells(mask > 0)
+        self.tips *= 1 - 0.7 * covered
+        self.to_seat[covered > 0] = 0
+        return mask
+
+    def _shade(self, canvas: Canvas, mask: Pixels) -> None:
+        offset, depth = self.shadow
+        shade = cv2.warpAffine(mask, np.column_stack([np.eye(2), offset]), SIZE_WH, borderMode=cv2.BORDER_REPLICATE)
+        shade = cv2.blur(shade, (int(log_uniform(self.rng, 1, self.table.card_px)),) * 2)
+        depths = depth * (1 + self.rng.normal(0, 0.06) * np.array([-1, 0, 1]))
+        light = cv2.merge([cv2.convertScaleAbs(shade, alpha=-each, beta=255) for each in depths])
+        canvas.picture = cv2.multiply(canvas.picture, light, scale=1 / 255)
+
+    def _cover(self, canvas: Canvas, layer_bgr: Pixels, mask: Pixels, owner: int, smear: tuple[int, ...]) -> None:
+        if mask.any():
+            alpha = cv2.GaussianBlur(cv2.blur(mask, smear), (3, 3), 0.5).astype(np.float32) / 255
+            canvas.picture = cv2.blendLinear(cv2.blur(layer_bgr, smear), canvas.picture, alpha, 1 - alpha)
+            canvas.owner[alpha > 0.5] = owner
+
+    def _note(self, figure: arms.Figure, mask: Pixels) -> None:
+        """Where this arm grips, and the way to its seat: to a little beyond where it leaves the picture."""
+        spine = np.concatenate([np.linspace(*ends, 60) for ends in zip(figure.spine, figure.spine[1:], strict=False)])
+        spine, margin = arms.in_picture(spine, self.view), 1.5 * self.table.card_px
+        outside = ((spine < -margin) | (spine > np.add(SIZE_WH, margin))).any(axis=1)
+        way = spine[outside.argmax() if outside.any() else -1] - _CELL_CENTRES
+        covered = _in_cells(mask > 0) > 0
+        self.to_seat[covered] = (way / np.linalg.norm(way, axis=2, keepdims=True))[covered]
+        spread = max(_TIP_SPREAD * self.table.card_px, io.LOOKOUT_STRIDE)
+        self.tips = np.maximum(self.tips, np.exp(-((_CELL_CENTRES - spine[0]) ** 2).sum(axis=2) / (2 * spread**2)))
 
 
-def _scene(rng: Rng, table: _Table) -> tuple[Pixels, Pixels, Label]:
-    kind = str(rng.choice(["taken", "stays", "arrives"], p=[0.38, 0.37, 0.25]))
-    laid_before, laid_now = _cards(rng, table, kind)
-    before, now = Canvas(table.surface_bgr.copy()), Canvas(table.surface_bgr.copy())
-    if rng.random() < 0.3:
-        _mark_places(rng, [now.picture, before.picture][: rng.integers(1, 3)], [each[1] for each in laid_before])
-    dx, dy = rng.normal(0, 0.8, 2)
-    shadow = (dx, dy, rng.uniform(0, 0.5))
-    for canvas, laid in ((before, laid_before), (now, laid_now)):
-        for face, corners, owner in laid:
-            canvas.lay(face, corners, owner, shadow)
-    if rng.random() < 0.25:
-        leaning = _arm(
-            rng, table, *(_reaching(rng, rng.uniform(0.55, 1.1)) if rng.random() < 0.6 else _passing(rng, 0.9))
-        )
-        for canvas in [before, now][: rng.integers(1, 3)]:
-            leaning.draw(canvas, NOT_A_CARD)
-    for _ in range(rng.binomial(1, {"taken": 0.5, "stays": 0.9, "arrives": 0.55}[kind]) + rng.binomial(1, 0.06)):
-        _reach_in(rng, table, now, kind)
-    if kind == "stays" and rng.random() < 0.08:
-        add_object(rng, now, _MIDDLE + rng.normal(0, 8, 2), 2 * _LENGTH)
-    shows = np.bincount(now.owner[_footprint(0.9)], minlength=NOT_A_CARD + 1) / _footprint(0.9).sum()
-    bare = float(np.clip((shows[NOT_A_CARD] - 0.4) / 0.3, 0, 1)) * (kind == "taken")
-    held = float(np.clip((now.owner[_footprint(1.25)] == _ARM).mean() / 0.03, 0, 1))
-    return before.picture, now.picture, (bare, held, float(shows[_OWN] > 0.5))
-
-
-def _cards(rng: Rng, table: _Table, kind: str) -> tuple[list[Laid], list[Laid]]:
-    """What lies there earlier and now."""
-
-    def card(centre: Floats, radians: float, owner: int = _OTHER) -> Laid:
-        return table.faces[rng.integers(len(table.faces))], _CARD @ rotation(radians) + _MIDDLE + centre, owner
-
-    pitch, untidiness = _CARD_WH + log_uniform(rng, 2, 30) - 2, log_uniform(rng, 0.2, 2.5)
-    presence, restlessness = float(rng.choice([0.2, 0.6, 1])), float(rng.choice([0, 0.1, 0.4]))
-    before, now = [], []
-    for slot in (slot for slot in product((-1, 0, 1), repeat=2) if any(slot)):
-        first, second = (
-            card(pitch * slot + rng.normal(0, untidiness, 2), rng.normal(0, 0.04 * untidiness)) for _ in range(2)
-        )
-        there, changes = rng.random() < presence, rng.random() < restlessness
-        before += [first] * there
-        now += [second] * (not there or rng.random() < 0.3) if changes else [first] * there
-    own = card(np.zeros(2), 0, _OWN)
-    if kind == "taken":
-        return [*before, own], now
-    if kind == "stays":
-        change = rng.random()
-        moved = card(rng.normal(0, 6, 2), rng.normal(0, 0.25), _OWN)
-        later = own if change < 0.8 else (own[0], *moved[1:]) if change < 0.9 else moved
-        return [*before, own], [*now, (card_back(rng), *own[1:]) if change > 0.99 else later]
-    if rng.random() < 0.4:  # It lies anyhow over the layout.
-        turn, shift = rotation(rng.uniform(0, np.pi)), rng.uniform(-0.5, 0.5, 2) * pitch
-        before, now = (
-            [(face, (corners - _MIDDLE) @ turn + _MIDDLE + shift, _OTHER) for face, corners, _ in (*laid, own)]
-            for laid in (before, now)
-        )
-    elif rng.random() < 0.4:
-        before.append(own if rng.random() < 0.5 else card(np.zeros(2), 0))
-    return before, [*now, card(np.zeros(2), 0, _OWN) if rng.random() < 0.7 else own]
-
-
-def _mark_places(rng: Rng, pictures: list[Pixels], places: list[Floats]) -> None:
-    """What a card uncovers may be unlike anything round it: a plain patch, a stain or another part of a print."""
-    surface = pictures[0]
-    smooth = cv2.blur(surface, (int(rng.choice([9, 25, 91])),) * 2).astype(np.float32)
-    patch = smooth + rng.normal(0, rng.uniform(0, 7)) + rng.normal(0, 1.5, 3)
-    patch += smooth_noise(rng, _SIZE_WH, (25, 25))[..., None] * rng.uniform(0, 7)
-    patch_bgr = np.roll(surface, rng.integers(60, size=2), (0, 1)) if rng.random() < 0.2 else cv2.convertScaleAbs(patch)
-    mask, size = np.zeros(surface.shape[:2], np.uint8), rng.uniform(1, 1.22)
-    for corners in places:
-        middle = corners.mean(axis=0)
-        cv2.fillConvexPoly(mask, ((corners - middle) * size + middle).round().astype(np.int32), 255)
-    for picture in pictures:
-        cv2.copyTo(patch_bgr, mask, picture)
-
-
-def _reaching(rng: Rng, short_by: float) -> tuple[Floats, float]:
-    """A fingertip and the direction of its arm, stopping this many card lengths short of the card's middle."""
-    radians = rng.uniform(0, 2 * np.pi) if rng.random() < 0.6 else rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)
-    return _MIDDLE + np.array([short_by, rng.normal(0, 0.17)]) * _LENGTH @ rotation(radians), radians
-
-
-def _passing(rng: Rng, nearest: float) -> tuple[Floats, float]:
-    """As `_reaching`, for an arm that goes by, at least this many card lengths to one side."""
-    radians, aside = rng.uniform(0, 2 * np.pi), rng.choice([-1, 1]) * rng.uniform(nearest, 1.4)
-    return _MIDDLE + np.array([-rng.uniform(0, 3), aside]) * _LENGTH @ rotation(radians), radians
-
-
-def _arm(rng: Rng, table: _Table, tip: Floats, radians: float) -> Arm:
-    blue, green, red = np.median(table.surface_bgr[::5, ::5], axis=(0, 1))
-    return random_arm(rng, arm_masks(rng, _SIZE_WH, tip, radians, _LENGTH), _LENGTH, (blue, green, red), table.paper)
-
-
-def _reach_in(rng: Rng, table: _Table, canvas: Canvas, kind: str) -> None:
-    """An arm that covers the place, touches it or passes by, at times with a card in its hand."""
-    covers = rng.random() < {"taken": 0.3, "stays": 0.9, "arrives": 0.05}[kind]
-    tip, radians = _reaching(
-        rng, -log_uniform(rng, 0.25, 3.5) if covers else rng.uniform(0.1, 0.6 if kind == "arrives" else 0.85)
-    )
-    if not covers and rng.random() < 0.3:
-        tip, radians = _passing(rng, 0.6)
-    if kind != "arrives" and rng.random() < 0.2:
-        corners = _CARD * rng.uniform(1, 1.25) @ rotation(rng.uniform(0, np.pi)) + tip + rng.normal(0, 10, 2)
-        canvas.lay(table.faces[-1], corners, _OTHER, (3, 3, rng.uniform(0, 0.3)))
-    _arm(rng, table, tip, radians).draw(canvas, _ARM)
-
-
-def _footprint(size: float) -> Pixels:
-    across, along = (
-        np.abs(np.arange(side) - _MIDDLE[axis]) < size * _CARD_WH[axis] / 2 for axis, side in enumerate(_SIZE_WH)
-    )
-    return np.outer(along, across)
-
-
-def _filmed(rng: Rng, before_bgr: Pixels, now_bgr: Pixels) -> list[Pixels]:
-    """Both through one camera, which may have stirred, under light that may have changed."""
-    exposure = rng.uniform(0.35, 1.2) * np.exp(rng.normal(0, 0.07, 3))
-    shared = _light(rng, shadow_chance=0.1, unevenness=rng.uniform(0, 0.15))
-    blur, noise, stir = log_uniform(rng, 0.5, 3), log_uniform(rng, 0.2, 2), log_uniform(rng, 0.1, 2.5)
-    framing = np.hstack([rng.normal(0, 0.03, (2, 2)), rng.normal(0, 1, (2, 1))])
-    in_frame = np.ones(io.LOOKOUT_WH[::-1], bool)
-    for _ in range(rng.binomial(2, 0.15)):
-        side = np.rot90(in_frame, int(rng.integers(4)))
-        side[: rng.integers(len(side) // 3)] = False
-    drift = log_uniform(rng, 0.005, 0.25 if rng.random() < 0.3 else 0.03)
-    filmed = []
-    for picture, shadow_chance in ((before_bgr, 0.08), (now_bgr, 0.25)):
-        light = (
-            shared
-            * _light(rng, shadow_chance, drift)
-            * (exposure * np.exp(rng.normal(0, 0.15 * drift, 3))).astype(np.float32)
-        )
-        warp = np.eye(2, 3) + framing + np.hstack([rng.normal(0, stir / 150, (2, 2)), rng.normal(0, stir, (2, 1))])
-        warp[:, 2] += _MIDDLE - warp[:, :2] @ _MIDDLE
-        seen = cv2.warpAffine(picture, warp, _SIZE_WH, borderMode=cv2.BORDER_REFLECT)
-        small = cv2.resize(cv2.GaussianBlur(seen, (0, 0), blur * rng.uniform(0.9, 1.1)), io.LOOKOUT_WH) * light
-        small += rng.standard_normal(small.shape, np.float32) * noise
-        filmed.append(cv2.convertScaleAbs(small) * in_frame[..., None])
-    return filmed
-
-
-def _light(rng: Rng, shadow_chance: float, unevenness: float) -> Floats:
-    """Gains (height, width, 3)."""
-    light = np.exp(smooth_noise(rng, io.LOOKOUT_WH, (75, 75)) * unevenness)[..., None]
-    if rng.random() < shadow_chance:
-        shade = arm_masks(rng, _SIZE_WH, *_reaching(rng, rng.uniform(-3, 0.5)), _LENGTH * rng.uniform(1, 2))[0]
-        shade = cv2.resize(cv2.blur(shade, (int(log_uniform(rng, 3, 50)),) * 2), io.LOOKOUT_WH)
-        depth = rng.uniform(0.1, 0.6) * (1 + rng.normal(0, 0.05) * np.array([-1, 0, 1])) / 255
-        light = light * (1 - shade[..., None] * depth.astype(np.float32))
-    return np.asarray(light, np.float32)
+def _in_cells(mask: Pixels) -> Floats:
+    """The share of each cell that a boolean mask holds."""
+    return np.asarray(cv2.resize(mask.astype(np.float32), CELLS_WH, interpolation=cv2.INTER_AREA))

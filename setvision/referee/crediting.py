@@ -1,23 +1,55 @@
-"""Whose arm an entry point is."""
+"""Whose hands took some cards. Two hands from one seat are one player."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from setvision.geometry import Point
+from setvision.geometry import Point, angle_between
+from setvision.tracking.state import Departure, Reach
 
-_CLEAR_LEAD = 0.22  # Of the angle between two seats. An arm nearer the middle than this could be either's.
+LEAST_GRIP = 0.1
+"""A hand with less was not at the card."""
+_ARM_SPREAD = math.radians(22)  # How far from its seat an arm usually comes in.
+_UNSEEN_HAND = 0.01  # The grip that any player may have had without being seen.
+_SURE_OF_A_SEAT, _SURE_OF_A_TAKER = 0.85, 0.97
 
 
 def seat_at(origin: Point | None, seats: Mapping[str, Point]) -> str | None:
     """The player whose seat is clearly the nearest."""
-    if origin is None or not seats:
-        return None
-    (near, name), *others = sorted((_angle_between(origin, seat), name) for name, seat in seats.items())
-    return name if not others or others[0][0] - near > _CLEAR_LEAD * (others[0][0] + near) else None
+    return _leader(_seat_chances(origin, seats), _SURE_OF_A_SEAT) if origin and seats else None
 
 
-def _angle_between(first: Point, second: Point) -> float:
-    turn = math.atan2(first[1] - 0.5, first[0] - 0.5) - math.atan2(second[1] - 0.5, second[0] - 0.5)
-    return abs(math.remainder(turn, math.tau))
+def reaches_of(departure: Departure) -> tuple[Reach, ...]:
+    """A departure that gives only an origin stands for one hand with a firm grip."""
+    return departure.reaches or ((Reach(0, departure.origin, 1, departure.time),) if departure.origin else ())
+
+
+def taker_odds(departure: Departure, seats: Mapping[str, Point]) -> dict[str, float]:
+    """How much likelier than before the hands make each player as this card's taker."""
+    grips = dict.fromkeys(seats, _UNSEEN_HAND)
+    for reach in reaches_of(departure):
+        for name, chance in _seat_chances(reach.origin, seats).items():
+            grips[name] = max(grips[name], reach.grip * chance)
+    return {name: grip * len(grips) / sum(grips.values()) for name, grip in grips.items()}
+
+
+def taker_of(departures: Sequence[Departure], seats: Mapping[str, Point]) -> str | None:
+    """The one player whose hands account for all these cards, if that is clear."""
+    odds = [taker_odds(each, seats) for each in departures]
+    taker = _leader({name: math.prod(each[name] for each in odds) for name in seats}, _SURE_OF_A_TAKER)
+    # One arm gives the same origin for every card, so a doubt about its seat does not shrink with their number.
+    placed = sum(
+        any(reach.grip > LEAST_GRIP and seat_at(reach.origin, seats) == taker for reach in reaches_of(each))
+        for each in departures
+    )
+    return taker if placed > 1 else None
+
+
+def _seat_chances(origin: Point, seats: Mapping[str, Point]) -> dict[str, float]:
+    weights = {name: math.exp(-((angle_between(origin, seat) / _ARM_SPREAD) ** 2) / 2) for name, seat in seats.items()}
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def _leader(weights: Mapping[str, float], share: float) -> str | None:
+    return next((name for name, weight in weights.items() if weight >= share * sum(weights.values())), None)

@@ -1,121 +1,125 @@
-"""Which of the cards that have left the table went together. Grabs overlap, so this waits, and may not know."""
+"""Which of the cards that have left the table went together.
+
+Each way to divide them into takes and strays gets a score, in log odds. A take is ruled on when the ways that hold
+it far outweigh the rest. Strays score less as time passes, so a doubtful take waits by itself.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cache
+from itertools import combinations, pairwise
+from statistics import fmean
 
-from setvision.game.solver import is_set
+from setvision.game.variants import Variant
 from setvision.geometry import Point
+from setvision.referee.crediting import reaches_of, taker_odds
 from setvision.table.seen import SeenCard
-from setvision.tracking.state import SAME_ARM
+from setvision.tracking.state import Departure, TableState
 
 STRAY_SECONDS = 6
-"""A card gone this long before the next one was not part of its take, unless they make a set."""
+"""A card gone this long before the next one was not part of its take, unless they make a good one."""
 
-_APART_SECONDS = 0.5
-_ONE_GRAB_SECONDS = 2.5
-_MOMENT_SECONDS, _PAUSE_SECONDS, _PATIENCE_SECONDS = 0.25, 1.0, 3.0
-_SWEEPING_HIDES = 5
+_GOOD_TAKE, _WRONG_TAKE = 4.6, -1.0
+_LULL_COST = 0.8  # For each second between one card and the next.
+_FRESH_STRAY, _STALE_STRAY, _STALING = 0.0, -2.5, 1.5  # The last is for each quiet second.
+_CLEAR_LEAD = 0.98
+_PATIENCE_SECONDS = 3
+_MOST_CARDS = 9
+_ANY_SEATS = {str(seat): seat for seat in ((0.5, 1.0), (0.0, 0.5), (0.5, 0.0), (1.0, 0.5))}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Left:
     """A card that is off the table, with no ruling yet."""
 
     seen: SeenCard
-    time: float
-    origin: Point | None
+    departure: Departure
+    noticed: float
     muddled: bool = False
     """It left among cards that could not be grouped, so what remains of them is no clear take either."""
 
 
+Group = tuple[Left, ...]
+
+
 @dataclass(frozen=True)
 class Grab:
-    cards: tuple[Left, ...]
+    cards: Group
     clear: bool
-    """False where these three are only a best grouping."""
+    """False where these are only a best grouping."""
 
 
 def recent(left: Sequence[Left], now: float) -> list[Left]:
     """The cards that left in one unbroken run up to now, oldest first."""
     run: list[Left] = []
-    for each in sorted(left, key=lambda each: -each.time):
-        if (run[-1].time if run else now) - each.time > STRAY_SECONDS:
+    for each in sorted(left, key=lambda each: each.noticed)[::-1]:
+        if (run[-1].noticed if run else now) - each.noticed > STRAY_SECONDS:
             break
         run.append(each)
     return run[::-1]
 
 
-def next_grab(left: Sequence[Left], now: float, hidden: int) -> Grab | None:
-    """The next three cards to rule on, if it is time. `hidden` cards may yet turn out to be gone."""
-    if len(left) < 3:
+def next_grab(left: Sequence[Left], state: TableState, seats: Mapping[str, Point], variant: Variant) -> Grab | None:
+    """The next cards to rule on, if it is time. `left` is in the order of leaving."""
+    if len(muddled := [each for each in left if each.muddled]) >= variant.take:
+        return Grab(tuple(muddled[: variant.take]), False)
+    if len(left) < variant.take:
         return None
-    quiet = now - max(each.time for each in left)
-    if len(muddled := [each for each in left if each.muddled]) >= 3:
-        return Grab(tuple(muddled[:3]), False)
-    run = recent(left, now - quiet)
-    sets = [three for three in combinations(left, 3) if _is_set(three)]
-    for three in sets:
-        if _set_stands(three, run, sets, quiet, hidden):
-            return Grab(three, True)
-    for three in combinations(run, 3):
-        overlaps_a_set = any(other != three and set(other) & set(three) and not _two_arms(other) for other in sets)
-        if three not in sets and not overlaps_a_set and _other_take_stands(three, run, quiet, hidden):
-            return Grab(three, True)
-    if len(run) >= 3 and quiet >= (STRAY_SECONDS - 1 if hidden else _PATIENCE_SECONDS):
-        return Grab(next((three for three in sets if set(three) <= set(run)), tuple(run[:3])), False)
+    quiet = state.time - max(each.noticed for each in left)
+    chances = _chances(tuple(left[-_MOST_CARDS:]), _stray_score(quiet, state), seats, variant)
+    for group, chance in chances.items():
+        if chance >= _CLEAR_LEAD and (_is_good(group, variant) or _is_carried_off(group, quiet, state)):
+            return Grab(group, True)
+    run = recent(left, state.time - quiet)
+    if len(run) >= variant.take and quiet >= _PATIENCE_SECONDS + 2 * bool(state.hidden or state.hands):
+        likeliest = sorted((group for group in chances if set(group) <= set(run)), key=lambda group: -chances[group])
+        return Grab(likeliest[0] if likeliest else tuple(run[: variant.take]), False)
     return None
 
 
-def _set_stands(
-    three: Sequence[Left], run: Sequence[Left], sets: Sequence[Sequence[Left]], quiet: float, hidden: int
-) -> bool:
-    others = [each for each in run if each not in three]
-    calm = not hidden or quiet >= _PAUSE_SECONDS
-    if _two_arms(three):
-        return not others and not hidden and quiet >= _APART_SECONDS
-    if _separate(three, others):
-        return calm or (_one_arm(three) and hidden < _SWEEPING_HIDES)
-    if len(others) == 3 and _is_set(others):
-        return True
-    return len(others) == 1 and len(sets) == 1 and not hidden and quiet >= _PAUSE_SECONDS
+def _chances(left: Group, stray: float, seats: Mapping[str, Point], variant: Variant) -> dict[Group, float]:
+    """For each group of cards, the share of all the divisions' weight that has it as a take."""
+    odds = {each: taker_odds(each.departure, seats if len(seats) > 1 else _ANY_SEATS) for each in left}
+    weights = {group: _weight(group, odds.__getitem__, variant) for group in combinations(left, variant.take)}
+
+    def without(cards: Group, group: Group) -> Group:
+        return tuple(each for each in cards if each not in group)
+
+    @cache
+    def total(cards: Group) -> float:
+        if not cards:
+            return 1
+        takes = ((cards[0], *others) for others in combinations(cards[1:], variant.take - 1))
+        return math.exp(stray) * total(cards[1:]) + sum(weights[take] * total(without(cards, take)) for take in takes)
+
+    return {group: weight * total(without(left, group)) / total(left) for group, weight in weights.items()}
 
 
-def _other_take_stands(three: Sequence[Left], run: Sequence[Left], quiet: float, hidden: int) -> bool:
-    """A wrong take costs its player, and any three cards could be one, so this asks for more."""
-    others = [each for each in run if each not in three]
-    if _two_arms(three) or not _separate(three, others) or quiet < _MOMENT_SECONDS:
-        return False
-    span = three[-1].time - three[0].time
-    if _one_arm(three) and span < _ONE_GRAB_SECONDS:
-        return hidden < _SWEEPING_HIDES or quiet >= _PAUSE_SECONDS
-    if span < _APART_SECONDS:
-        return not hidden or quiet >= _PATIENCE_SECONDS
-    # Two players may be picking their cards up one by one, so the slower it goes the longer this waits.
-    return len(others) % 3 == 0 and not hidden and quiet >= min(max(span, _PAUSE_SECONDS), _ONE_GRAB_SECONDS)
+def _weight(group: Group, odds: Callable[[Left], Mapping[str, float]], variant: Variant) -> float:
+    lulls = [later.departure.time - earlier.departure.time for earlier, later in pairwise(group)]
+    is_good = _is_good(group, variant)
+    if max(lulls) > STRAY_SECONDS and not is_good:
+        return 0
+    one_taker = fmean(math.prod(odds(each)[name] for each in group) for name in odds(group[0]))
+    score = (_GOOD_TAKE if is_good else _WRONG_TAKE) - _LULL_COST * min(sum(lulls), STRAY_SECONDS)
+    return one_taker * math.exp(score)
 
 
-def _is_set(three: Sequence[Left]) -> bool:
-    return all(each.seen.certain for each in three) and is_set([each.seen.card for each in three])
+def _stray_score(quiet: float, state: TableState) -> float:
+    """A stray may be part of a take that is still going on, above all while cards are hidden."""
+    if state.hidden:
+        return max(_STALE_STRAY, _FRESH_STRAY + 0.5 - _STALING * quiet)
+    return max(_STALE_STRAY, _FRESH_STRAY - _STALING * quiet)
 
 
-def _two_arms(cards: Sequence[Left]) -> bool:
-    origins = [each.origin for each in cards if each.origin]
-    return any(math.dist(first, second) > SAME_ARM for first, second in combinations(origins, 2))
+def _is_good(group: Group, variant: Variant) -> bool:
+    return variant.is_take([each.seen.card for each in group])
 
 
-def _one_arm(cards: Sequence[Left]) -> bool:
-    return all(each.origin for each in cards) and not _two_arms(cards)
-
-
-def _separate(three: Sequence[Left], others: Sequence[Left]) -> bool:
-    """Whether every other card left at another time, or by another arm."""
-    first, last = min(each.time for each in three), max(each.time for each in three)
-    apart = max(_APART_SECONDS, 0.8 * (last - first))
-    return all(
-        not first - apart < other.time < last + apart or (_one_arm(three) and _two_arms([*three, other]))
-        for other in others
-    )
+def _is_carried_off(group: Group, quiet: float, state: TableState) -> bool:
+    """Any cards could be a wrong take, so the hand must first have had its chance to lay them down again."""
+    hands = {reach.hand for each in group for reach in reaches_of(each.departure) if reach.grip > 0.5}
+    return quiet >= _PATIENCE_SECONDS or not (hands & state.hands or state.changing)

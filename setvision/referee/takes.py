@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from setvision.game.cards import Card
 from setvision.game.variants import Variant
 from setvision.geometry import Point
-from setvision.referee.crediting import seat_at
+from setvision.referee.crediting import LEAST_GRIP, reaches_of, seat_at, taker_of
 from setvision.referee.grabs import Left, next_grab, recent
 from setvision.table.seen import SeenCard
 from setvision.tracking.state import Departure, TableState
+
+_TOUCH_SLACK_SECONDS = 0.3
+
+Touches = tuple[tuple[str | None, float], ...]
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Taken:
     ended: float
     player: str | None
     """None where it is not clear whose hand took them."""
-    touches: tuple[tuple[str | None, float], ...] = ()
+    touches: Touches = ()
     """Each hand that reached one of the cards, with its player and when it first did, earliest first."""
     touch_slack: float = 0.0
     """The seconds by which the gap between two touches may be off."""
@@ -48,8 +52,8 @@ class Takes:
 
     def note_gone(self, seen: SeenCard, state: TableState) -> None:
         departure = state.departures.get(seen.id, Departure(state.time, None))
-        self._left.append(Left(seen, departure.time, departure.origin))
-        self._left.sort(key=lambda each: (each.time, each.seen.id))
+        self._left.append(Left(seen, departure, state.time))
+        self._left.sort(key=lambda each: (each.departure.time, each.seen.id))
 
     def forget(self, card: Card) -> bool:
         """The card is back, or is accounted for. False if it was not missing."""
@@ -60,13 +64,41 @@ class Takes:
 
     def next_take(self, state: TableState, seats: Mapping[str, Point], variant: Variant) -> Taken | None:
         """The next cards to rule on, if it is time. They are then no longer missing."""
-        if not (grab := next_grab(self._left, state.time, len(state.hidden))):
+        if not (grab := next_grab(self._left, state, seats, variant)):
             return None
-        run = [] if grab.clear else recent(self._left, grab.cards[-1].time)
+        run = [] if grab.clear else recent(self._left, max(each.noticed for each in self._left))
         self._left = [
             replace(each, muddled=True) if each in run else each for each in self._left if each not in grab.cards
         ]
-        names = [seat for each in grab.cards if (seat := seat_at(each.origin, seats))]
-        agreed = grab.clear and len(names) > len(set(names)) == 1  # One card alone may have had another arm over it.
-        cards = tuple(each.seen for each in grab.cards)
-        return Taken(cards, grab.clear, grab.cards[0].time, grab.cards[-1].time, names[0] if agreed else None)
+        departures = [each.departure for each in grab.cards]
+        touches = _touches(departures, seats)
+        return Taken(
+            tuple(each.seen for each in grab.cards),
+            grab.clear,
+            departures[0].time,
+            departures[-1].time,
+            taker_of(departures, seats) if grab.clear else None,
+            touches,
+            _touch_slack(touches, departures, seats),
+        )
+
+
+def _touch_slack(touches: Touches, departures: Sequence[Departure], seats: Mapping[str, Point]) -> float:
+    """As wide as it must be for no other player's hand to have been first, unseen."""
+    if not touches:
+        return 0
+    first, _ = touches[0]
+    rival = next((time for player, time in touches if player != first), None)
+    reaches = (reach for each in departures for reach in each.reaches if seat_at(reach.origin, seats) != first)
+    soonest = min((reach.earliest for reach in reaches if reach.earliest is not None), default=rival)
+    return _TOUCH_SLACK_SECONDS + (max(0, rival - soonest) if rival is not None and soonest is not None else 0)
+
+
+def _touches(departures: Sequence[Departure], seats: Mapping[str, Point]) -> Touches:
+    reaches = [reach for each in departures for reach in reaches_of(each)]
+    touches = [(reach.touched, reach.hand, reach.origin) for reach in reaches if reach.touched is not None]
+    # The hand that took a card touched it, even if it never came to rest there.
+    takers = [max(each.reaches, key=lambda reach: reach.grip) for each in departures if each.reaches]
+    touches += [(reach.time, reach.hand, reach.origin) for reach in takers if reach.grip > LEAST_GRIP]
+    first = {hand: (time, origin) for time, hand, origin in sorted(touches, reverse=True)}
+    return tuple((seat_at(origin, seats), time) for time, origin in sorted(first.values()))

@@ -3,30 +3,46 @@
 from __future__ import annotations
 
 import math
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Sequence
 from dataclasses import replace
 
-from setvision.game.cards import Shape, card_from_code
-from setvision.table.seen import PLAUSIBLE, Doubt, Reading, SeenCard, reading_of, with_reading
+from setvision.game.cards import Card, Shape, card_from_code
+from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, closest_call, known_card, reading_of, with_reading
 
 _REMEMBERED = 12
 _STEADY = 5  # This many frames that all agree can make a card certain, though none did alone.
 _MOST_GAIN = 1.6  # Frames of a still table share their faults, so many are worth less than two independent ones.
 _SWITCH_ODDS = 15  # How much likelier another reading must be before the shown one changes.
-_PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK)
+_PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK, Doubt.SHADOW)
 _FLOOR = 1e-6
 
 
 class Belief:
-    """Once certain it stays so. Only the tracker, seeing another card in its place, ends that."""
+    """A certain card stays so through poor views of it, until one says that it is another card."""
 
     def __init__(self, first: SeenCard) -> None:
         self.seen = first
         self._recent: deque[SeenCard] = deque([first], _REMEMBERED)
+        self._is_named = False
+
+    @classmethod
+    def named(cls, card: Card) -> Belief:
+        """A person's word, which no reading changes."""
+        belief = cls(known_card(0, card))
+        belief._is_named = True
+        return belief
 
     def add(self, sighting: SeenCard) -> None:
-        if self.seen.certain or sighting is self._recent[-1]:
+        if self._is_named or sighting is self._recent[-1]:
             return
+        if self.seen.certain:
+            doubt = reading_of(sighting).doubt
+            if doubt is Doubt.COVERED or (sighting.card == self.seen.card and doubt is not Doubt.TWICE):
+                return
+            self._recent = deque(
+                [self.seen], _REMEMBERED
+            )  # However often it was seen so, that may have been one fault.
         self._recent.append(sighting)
         usable = [seen for seen in self._recent if reading_of(seen).doubt is not Doubt.COVERED] or list(self._recent)
         odds = tuple(_pooled([reading_of(seen).odds[feature] for seen in usable]) for feature in range(4))
@@ -48,14 +64,29 @@ class Belief:
             len(usable) >= _STEADY and all(seen.card == card for seen in usable)
         )
         if clear and vouched and 2 * sum(seen.certain or _is_passing(seen) for seen in usable) > len(usable):
-            reading = Reading(odds, options, None, reading_of(sighting).explain)
+            reading = replace(reading_of(sighting), odds=odds, options=options, doubt=None)
         else:
             widened = tuple(
                 tuple(dict.fromkeys((shown, *a, *b))) for shown, a, b in zip(code, options, latest.options, strict=True)
             )
-            reading = Reading(odds, widened, latest.doubt or Doubt.UNCLEAR, latest.explain)
+            reading = replace(latest, odds=odds, options=widened, doubt=latest.doubt or Doubt.UNCLEAR)
         confidence = math.prod(chances[value] for chances, value in zip(odds, code, strict=True))
         self.seen = with_reading(replace(sighting, card=card, confidence=confidence), reading)
+
+
+def with_twins_doubted(cards: Sequence[SeenCard]) -> list[SeenCard]:
+    """A deck has one of each card, so of two that read clearly alike, either may be misread."""
+    copies = Counter(seen.card for seen in cards if seen.certain or reading_of(seen).doubt is Doubt.TWICE)
+    return [
+        _doubted(seen) if seen.certain and copies[seen.card] > 1 and seen.confidence < 1 else seen for seen in cards
+    ]
+
+
+def _doubted(seen: SeenCard) -> SeenCard:
+    reading = reading_of(seen)
+    weakest, two_best = closest_call(reading.odds)
+    options = tuple(two_best if feature == weakest else values for feature, values in enumerate(reading.options))
+    return with_reading(seen, replace(reading, options=options, doubt=Doubt.TWICE))
 
 
 def _is_passing(seen: SeenCard) -> bool:

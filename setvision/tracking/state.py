@@ -1,40 +1,39 @@
-"""What the tracker asks of a picture, and what it tells the referee."""
+"""What the tracker tells the referee."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from setvision.geometry import Point, Quad
 from setvision.table.seen import SeenCard
 
-SAME_ARM = 0.3
-"""Two points where an arm enters the picture are of one arm within this share of its size."""
+FACE_DOWN_ID = 0
+"""A back's departure is kept under this id, which no card has."""
 
 
-class Places(Protocol):
-    """Questions about one look at the table."""
+@dataclass(frozen=True)
+class Reach:
+    """What one hand did at one card. Its arm comes into the picture at `origin`, in fractions of that."""
 
-    def still_for(self, quad: Quad) -> float:
-        """Seconds since anything moved here."""
-
-    def is_held(self, quad: Quad) -> bool:
-        """Whether a hand is on the card seen here."""
-
-    def is_bare(self, card_id: int, quad: Quad) -> bool:
-        """Whether the table shows where this card lay."""
-
-    def reached_from(self, quad: Quad) -> Point | None:
-        """Where the one arm over this place enters the picture, in fractions of its size."""
+    hand: int
+    origin: Point
+    grip: float
+    """From 0 to 1: how well placed it was to take the card, at its best, which was at `time`."""
+    time: float
+    touched: float | None = None
+    """When its fingers first came to rest on the card."""
+    earliest: float | None = None
+    """The soonest that they can have, unseen."""
 
 
 @dataclass(frozen=True)
 class Departure:
-    """When a card was found gone, and where the arm that took it came from, if that is clear."""
+    """When a card left, where the arm that was best placed to take it came from, and every hand that was about."""
 
     time: float
     origin: Point | None
+    reaches: tuple[Reach, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,8 @@ class TableState:
     """The play area's outline."""
     size_wh: tuple[int, int] = (1, 1)
     """Of the frame whose pixels every outline is in."""
+    hands: frozenset[int] = frozenset()
+    """The hands that are over the play area, by the numbers that a `Reach` gives them."""
 
     @property
     def is_current(self) -> bool:

@@ -1,36 +1,36 @@
-"""One card followed from look to look, and how sightings are paired with such cards."""
+"""One card followed from look to look, with the evidence that it is there."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from setvision.game.cards import Card
-from setvision.geometry import SAME_PLACE, Point, Quad, centre, off_centre, same_outline
-from setvision.table.seen import Doubt, SeenCard, plausible_cards, reading_of
+from setvision.geometry import SAME_PLACE, Quad, centre, off_centre, same_outline
+from setvision.table.seen import Doubt, SeenCard, reading_of
 from setvision.tracking.belief import Belief
-from setvision.tracking.state import Places
+from setvision.tracking.look import Place
 
-_STILL_SECONDS = 0.05
-_ECHO_REACH = 1.3  # From a card's centre, with its edge at 1.
-_LEGIBLE_THOUGH_COVERED = 0.8
+PLAIN_SECONDS, DOUBTFUL_SECONDS, GRUDGING_SECONDS = 0.2, 0.6, 1.6
+"""How long evidence of each kind must last to put a card on the table or take it off."""
+_TOUCHED = 0.15  # The share of a card under a hand.
 
 
 @dataclass(eq=False)
 class Track:
-    """`home` is where the card last lay at rest. `corners` follow it while a hand slides it."""
+    """`home` is where the card last lay at rest, and `presence` runs from 0, surely gone, to 1, surely there."""
 
-    id: int
     belief: Belief
     home: Quad
-    corners: Quad
-    was_laid: bool
-    """Something had just moved there when it was first seen."""
-    looks: int = 1
-    in_view: bool = True
-    bare_looks: int = 0
-    missed_looks: int = 0
-    origins: list[Point] = field(default_factory=list)
+    seen_at: float
+    """When it was last seen at home."""
+    id: int = 0
+    presence: float = 0
+    hidden: bool = False
+    disturbed: bool = False
+    """The picture of its place has changed since it was last seen there, or just before it was first seen."""
+    handled: bool = False
+    """A hand has been over it since it was last seen."""
     misread_as: Card | None = None
 
     @property
@@ -43,7 +43,7 @@ class Track:
 
     @property
     def seen(self) -> SeenCard:
-        return replace(self.belief.seen, id=self.id, corners=self.corners)
+        return replace(self.belief.seen, id=self.id, corners=self.home)
 
     def lies_at(self, quad: Quad) -> bool:
         return off_centre(self.home, centre(quad)) < SAME_PLACE
@@ -52,48 +52,43 @@ class Track:
         return sighting.card in (self.card, self.misread_as)
 
     def could_be(self, sighting: SeenCard) -> bool:
-        return is_covered(sighting) or not set(plausible_cards(sighting)).isdisjoint(plausible_cards(self.belief.seen))
+        ours, theirs = (reading_of(seen).options for seen in (self.belief.seen, sighting))
+        return all(set(first) & set(second) for first, second in zip(ours, theirs, strict=True))
 
-    def is_echoed_by(self, sighting: SeenCard) -> bool:
-        """Whether this is a second, poor outline of the card, and no newcomer."""
-        near = off_centre(self.corners, centre(sighting.corners)) < _ECHO_REACH
-        return near and (self.reads_like(sighting) or not sighting.certain)
+    def weigh(self, seconds: float, seconds_needed: float) -> None:
+        self.presence = weighed(self.presence, seconds, seconds_needed)
 
-    def settle(self, sighting: SeenCard) -> None:
-        self.belief.add(sighting)
-        self.looks += 1
-        if not same_outline(self.home, sighting.corners):
+    def settle(self, time: float, sighting: SeenCard, place: Place) -> None:
+        self.seen_at = time
+        if not is_touched(place) or not self.certain:
+            self.belief.add(sighting)
+        if not (is_touched(place) or is_covered(sighting) or same_outline(self.home, sighting.corners)):
             self.home = sighting.corners
-        self.corners = self.home
 
 
-def is_still(quad: Quad, places: Places) -> bool:
-    return places.still_for(quad) >= _STILL_SECONDS
+def weighed(presence: float, seconds: float, seconds_needed: float) -> float:
+    """Add evidence: for a card where `seconds_needed` is positive, and against it where that is negative."""
+    return min(1, max(0, round(presence + seconds / seconds_needed, 3)))
 
 
 def is_covered(sighting: SeenCard) -> bool:
     return reading_of(sighting).doubt is Doubt.COVERED
 
 
-def match(
-    tracks: Sequence[Track], sightings: Sequence[SeenCard], in_area: Callable[[Quad], bool]
-) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
-    """Pair the same card in its place, then elsewhere, then a likeness in its place. The rest are strangers."""
+def is_touched(place: Place) -> bool:
+    return place.covered > _TOUCHED or place.held > 0.5
 
-    def elsewhere(track: Track, sighting: SeenCard) -> bool:
-        legible = sighting.certain or (is_covered(sighting) and sighting.confidence > _LEGIBLE_THOUGH_COVERED)
-        return (legible or not track.certain) and track.reads_like(sighting) and in_area(sighting.corners)
 
+def match(tracks: Sequence[Track], sightings: Sequence[SeenCard]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:
+    """Pair each card with its likeness in its place. The other sightings are strangers."""
     matched: dict[Track, SeenCard] = {}
     strangers = list(sightings)
-    rules: list[Callable[[Track, SeenCard], bool]] = [
-        lambda track, sighting: track.reads_like(sighting) and track.lies_at(sighting.corners),
-        elsewhere,
-        lambda track, sighting: track.lies_at(sighting.corners) and track.could_be(sighting),
-    ]
-    for fits in rules:
-        for track in tracks:
-            if track not in matched and (found := next((each for each in strangers if fits(track, each)), None)):
+    likenesses: list[Callable[[Track, SeenCard], bool]] = [Track.reads_like, Track.could_be]
+    for is_like in likenesses:
+        for track in (track for track in tracks if track not in matched):
+            if found := next(
+                (each for each in strangers if track.lies_at(each.corners) and is_like(track, each)), None
+            ):
                 matched[track] = found
                 strangers = [each for each in strangers if each is not found]
     return matched, strangers

@@ -15,9 +15,11 @@ _NOISE_PER_LEVEL = 0.035
 _AGREEING_GAIN = 0.1
 
 
-def exposure_gain(before: Pixels, now: Pixels) -> Floats:
-    """How much brighter each channel has become over most of the picture."""
+def exposure_gain(before: Pixels, now: Pixels, where: Pixels | None = None) -> Floats:
+    """How much brighter each channel has become over most of the picture, or of a boolean mask that is not empty."""
     old, new = (picture[2::7, 2::7].reshape(-1, 3) + np.float32(2) for picture in (before, now))
+    if where is not None and (chosen := where[2::7, 2::7].ravel()).any():
+        old, new = old[chosen], new[chosen]
     rough = np.median(new / old, axis=0)
     # A dark table's few levels give a coarse ratio, so the bright pixels that roughly agree refine it.
     weights = old * (np.abs(new / (old * rough) - 1).max(axis=1, keepdims=True) < _AGREEING_GAIN)

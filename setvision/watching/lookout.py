@@ -1,4 +1,4 @@
-"""The lookout: a small network that compares a card's place with an earlier picture of it.
+"""The lookout: a small network that compares the picture with its backdrop, and maps the people and cards in it.
 
 An arm can have the table's colour, and a shadow the shape of an arm. No threshold on the difference tells them apart.
 """
@@ -14,26 +14,50 @@ from setvision.pictures.arrays import Floats, Pixels, logistic
 from setvision.vision.network import run_network
 from setvision.watching import lookout_io as io
 
+_FINGERTIPS = 0.2  # The least chance.
+_BEYOND_THE_EDGE = 0.35  # Of the picture. An arm that comes in at a corner shows its seat by its direction.
+_ONE_HAND = np.ones((5, 5), np.uint8)
+
 
 @dataclass(frozen=True)
 class Outlook:
-    """The chance that the table shows where a card lay, and that a hand is on the card that lies there."""
+    """Chances (rows, columns) for each cell, and the way to its arm's seat (rows, columns, 2)."""
 
-    bare: float
-    held: float
+    person: Floats
+    card: Floats
+    held: Floats
+    tips: Floats
+    to_seat: Floats
+
+    def fingertips(self) -> list[tuple[Floats, Floats]]:
+        """Each hand's grip and about where its shoulder is, the clearest first. Both are in cells."""
+        peaks = (self.tips == cv2.dilate(self.tips, _ONE_HAND)) & (self.tips > _FINGERTIPS)
+        found = []
+        for row, column in np.argwhere(peaks)[np.argsort(-self.tips[peaks])].tolist():
+            near = slice(max(row - 2, 0), row + 3), slice(max(column - 2, 0), column + 3)
+            weights = self.tips[near] ** 2
+            moments = cv2.moments(weights)
+            tip = np.array([moments["m10"], moments["m01"]]) / moments["m00"] + (near[1].start, near[0].start) + 0.5
+            way = (self.to_seat[near] * (weights * self.person[near])[..., None]).sum(axis=(0, 1))
+            found.append((tip, self._shoulder(tip, way)))
+        return found
+
+    def _shoulder(self, point: Floats, way: Floats) -> Floats:
+        """Follow an arm out of the picture. Where it passes under another or out of sight, go straight on."""
+        size_wh = self.person.shape[::-1]
+        for _ in range(sum(size_wh)):
+            way = way / (np.hypot(*way) or 1)
+            point = point + 2 * way
+            if not (0 <= point[0] < size_wh[0] and 0 <= point[1] < size_wh[1]):
+                break
+            cell = int(point[1]), int(point[0])
+            if self.to_seat[cell] @ way > 0.7:
+                way = way + self.to_seat[cell] * self.person[cell]
+        return np.asarray(point + way * _BEYOND_THE_EDGE * max(size_wh))
 
 
-def place_picture(picture_bgr: Pixels, corners: Floats) -> Pixels:
-    """The place at `corners` (4, 2) upright, with its surroundings. Beyond the picture is black."""
-    # A parallelogram, since the perspective of four rough corners goes astray outside them.
-    to_place = np.linalg.lstsq(np.column_stack([corners, np.ones(4)]), io.LOOKOUT_CARD, rcond=None)[0].T
-    width, height = io.LOOKOUT_WH
-    to_double = np.column_stack([2 * to_place[:, :2], 2 * to_place[:, 2] + 0.5])
-    return cv2.resize(cv2.warpAffine(picture_bgr, to_double, (2 * width, 2 * height)), io.LOOKOUT_WH)
-
-
-def look_out(before_bgr: Pixels, now_bgr: Pixels) -> Outlook:
-    """Both are from `place_picture`, at one exposure."""
-    picture = io.lookout_picture(before_bgr, now_bgr)
-    chances = logistic(run_network("lookout", np.stack([picture, picture[::-1, ::-1]])).mean(axis=0)).tolist()
-    return Outlook(chances[io.IS_BARE], chances[io.IS_HELD])
+def look_out(now_bgr: Pixels, backdrop_bgr: Pixels) -> Outlook:
+    """Both pictures are at one exposure, with sides that are multiples of LOOKOUT_SIDE_MULTIPLE."""
+    maps = run_network("lookout", io.lookout_picture(now_bgr, backdrop_bgr)[None])[0]
+    person, card, held, tips = logistic(maps[[io.PERSON, io.CARD, io.HELD, io.FINGERTIPS]])
+    return Outlook(person, card, held, tips, maps[io.TO_SEAT].transpose(1, 2, 0))

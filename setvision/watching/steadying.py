@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 import cv2
 import numpy as np
 
-from setvision.geometry import card_length, centre
+from setvision.game.cards import Card
+from setvision.geometry import Quad, card_length, centre
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, warped
 from setvision.table.seen import SeenCard
 from setvision.watching.changes import footprint
@@ -31,6 +32,8 @@ class Steadier:
         self.to_frame: Floats = np.eye(3)
         self._size_wh = small_bgr.shape[1], small_bgr.shape[0]
         self._corners = UNIT_SQUARE * self._size_wh
+        self.shown = self._shown()
+        """A mask of the steady view that the latest frame fills. A shaken picture's rim is made up."""
         self._misses = 0
         self._take_key(_levelled(small_bgr))
 
@@ -50,17 +53,16 @@ class Steadier:
             borderMode=cv2.BORDER_REPLICATE,
         )
 
-    def shown(self) -> Pixels:
-        """A mask of the steady view that the latest frame fills. A shaken picture's rim is made up."""
+    def _shown(self) -> Pixels:
         inner = UNIT_SQUARE * np.subtract(self._size_wh, 1 + 2 * _RIM_PX) + _RIM_PX
         return footprint(self._size_wh[::-1], [warped(inner, np.linalg.inv(self.to_frame))])
 
-    def follow(self, small_bgr: Pixels) -> None:
-        """Update `to_frame`. It stays as it is when most of the picture does not agree on a motion."""
-        grey = _levelled(small_bgr)
+    def follow(self, small_bgr: Pixels) -> bool:
+        """True if `to_frame` changes. It stays as it is when most of the picture does not agree on a motion."""
+        grey, before = _levelled(small_bgr), self.to_frame
         if len(self._points) < _LEAST_AGREEING:
             self._take_key(grey)
-            return
+            return False
         guess = cv2.perspectiveTransform(self._points, self.to_frame @ np.linalg.inv(self._key_to_frame))
         found, tracked, _ = cv2.calcOpticalFlowPyrLK(
             self._key, grey, self._points, guess, winSize=(13, 13), maxLevel=3, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
@@ -76,10 +78,12 @@ class Steadier:
             to_frame = np.vstack([motion, (0, 0, 1)]) @ self._key_to_frame
             if self._apart(to_frame, self.to_frame) > _UNMOVED_PX:
                 self.to_frame = to_frame
+                self.shown = self._shown()
         # A covered lens matches nothing, and the old key is what finds the view again afterwards.
         self._misses = 0 if agreeing >= _LEAST_AGREEING else self._misses + 1
         if agreeing < _KEY_STILL_GOOD * len(self._points) and not 0 < self._misses <= _MOST_MISSES:
             self._take_key(grey)
+        return self.to_frame is not before
 
     def _take_key(self, grey: Pixels) -> None:
         points = cv2.goodFeaturesToTrack(grey, _FEATURES, 0.01, 14)
@@ -91,10 +95,10 @@ class Steadier:
         return float(np.abs(warped(self._corners, first) - warped(self._corners, second)).max())
 
 
-def layout_shift(known: Sequence[SeenCard], sightings: Sequence[SeenCard]) -> Floats | None:
+def layout_shift(known: Mapping[Card, Quad], sightings: Sequence[SeenCard]) -> Floats | None:
     """The motion of the whole layout, where the cards show one that the steadier missed."""
     now = {seen.card: seen.corners for seen in sightings if seen.certain}
-    pairs = [(centre(seen.corners), centre(now[seen.card])) for seen in known if seen.card in now]
+    pairs = [(centre(quad), centre(now[card])) for card, quad in known.items() if card in now]
     if len(pairs) < max(3, len(known) / 3):
         return None
     length = median(map(card_length, now.values()))

@@ -6,11 +6,12 @@ import cv2
 import numpy as np
 
 from setvision.pictures.arrays import warped
-from tests.support.script import Script
+from tests.support.script import TURN_SECONDS, Script
 from training.render import layouts
 from training.render.canvas import Canvas
 from training.render.chance import smooth_noise
 from training.render.faces import draw_face
+from training.render.props import card_back
 
 
 class Camera:
@@ -23,6 +24,9 @@ class Camera:
         self._noise = (self._rng.standard_normal((height + 64, width, 3)) * script.noise).round().astype(np.int8)
         weave = smooth_noise(self._rng, script.size_wh, (14, 14))
         self._cloth = cv2.convertScaleAbs(weave, alpha=0 if script.flat_arms else 9, beta=225)
+        self._back = cv2.resize(
+            card_back(np.random.default_rng(2)), (width // 9, width // 6), interpolation=cv2.INTER_AREA
+        )
         self._moves = sorted(script.moves, key=lambda move: move[0])
         self._drawn, self._table = -1, None
 
@@ -42,7 +46,19 @@ class Camera:
         gains = next((gains for start, gains in reversed(script.lights) if start <= time), np.ones(3))
         picture = cv2.transform(picture, np.diag(gains * (1 + 0.07 * math.sin(time / 2.3))))
         offset = self._rng.integers(64)
-        return cv2.add(picture, self._noise[offset : offset + len(picture)], dtype=cv2.CV_8U)
+        return self._turned(cv2.add(picture, self._noise[offset : offset + len(picture)], dtype=cv2.CV_8U), time)
+
+    def _turned(self, picture, time):
+        for start, quarters in self.script.turns:
+            height, width = picture.shape[:2]
+            if time >= start + TURN_SECONDS:
+                picture = np.ascontiguousarray(np.rot90(picture, quarters))
+            elif time > start:
+                warp = cv2.getRotationMatrix2D(
+                    (width / 2, height / 2), 90 * quarters * (time - start) / TURN_SECONDS, 1
+                )
+                picture = cv2.blur(cv2.warpAffine(picture, warp, (width, height), borderValue=(60, 70, 80)), (15, 15))
+        return picture
 
     def _under_lamp(self, picture, time):
         corners = next((corners for start, corners in reversed(self.script.lamps) if start <= time), None)
@@ -50,7 +66,9 @@ class Camera:
             return picture
         return cv2.multiply(picture, cv2.resize((corners * 200).astype(np.uint8), self.script.size_wh), scale=1 / 200)
 
-    def _face(self, card):
+    def _face(self, card, time):
+        if time < self.script.face_down_until.get(card, 0):
+            return self._back
         if card not in self.script.faces:
             self.script.faces[card] = draw_face(self._rng, card, self.script.printing, self.script.size_wh[0] // 6)
         return self.script.faces[card]
@@ -66,7 +84,7 @@ class Camera:
             for card, place in lying.items():
                 corners = warped(place, self.script.view)
                 size = (1.3 * np.linalg.norm(corners[[1, 3]] - corners[0], axis=1)).round().astype(int).tolist()
-                canvas.lay(cv2.resize(self._face(card), size, interpolation=cv2.INTER_AREA), corners)
+                canvas.lay(cv2.resize(self._face(card, time), size, interpolation=cv2.INTER_AREA), corners)
             self._drawn, self._table = len(done), cv2.GaussianBlur(canvas.picture, (0, 0), 0.6)
         return self._table
 
@@ -78,7 +96,7 @@ class Camera:
             if hold.start <= time < hold.end:
                 in_palm = layouts.card_at(-back * 38, math.atan2(back[1], back[0]) + math.pi / 2 + 0.1 * order)
                 place = palm + (in_palm if hold.corners is None else hold.corners)
-                canvas.lay(self._face(hold.card), warped(place, view), shadow=(4, 5, 0.3))
+                canvas.lay(self._face(hold.card, time), warped(place, view), shadow=(4, 5, 0.3))
 
         def limb(mask, start, end, width):
             along = (end - start) / np.linalg.norm(end - start)

@@ -19,6 +19,7 @@ PILES = [(-330, 95), (-330, -95), (350, -95), (350, 95)]
 # Where each seat's shoulder is, in millimetres: bottom, left, top and right of the picture.
 SHOULDERS = np.array([(0, 620), (-760, 0), (0, -800), (760, 0)], float)
 HAND_SPEED = 850
+TURN_SECONDS = 0.8
 
 
 @dataclass
@@ -78,6 +79,7 @@ class Script:
         self.players = [(random_skin(rng), any_colour(rng) if rng.random() < 0.6 else None) for _ in SHOULDERS]
         self.pitch, self.places, self.flat_arms, self.noise = PITCH, None, False, 2.5
         self.arms, self.moves, self.bumps, self.lights, self.lamps, self.covers = [], [], [], [], [], []
+        self.turns, self.face_down_until = [], {}
         self.slots = {}
         self.duration = 0
 
@@ -145,6 +147,31 @@ class Script:
             del self.slots[self.slot_of(card)]
         for card in cards if to_pile else ():
             self.put(arm, card, layouts.card_at(PILES[seat] + self.rng.normal(0, 3, 2), self.rng.normal(0, 0.15)))
+        return arm.leave()
+
+    def race(self, time, cards, seat, rival, lead):
+        """A rival's fingers reach the last card `lead` seconds after the taker's reach the first, and take nothing.
+
+        Also returns when the taker's did.
+        """
+        end = self.take(time, cards, seat)
+        taker, arm = self.arms[-1], self.arm(0, rival)
+        place = next(place for _, card, place in reversed(self.moves) if card == cards[-1] and place is not None)
+        arm.move(place.mean(axis=0))
+        arm.wait(0.15)
+        arm.leave()
+        delay = taker.path[1][0] + lead - arm.path[1][0]
+        arm.path = [(when + delay, point) for when, point in arm.path]
+        return max(end, arm.time), taker.path[1][0]
+
+    def turn_up(self, time, cards, seat):
+        """Turn over cards that were dealt face down."""
+        arm = self.arm(time, seat)
+        for card in cards:
+            arm.move(self.where(card).mean(axis=0))
+            arm.wait(0.3)
+            self.face_down_until[card] = arm.time
+            self.moves.append((arm.time, card, self.where(card)))
         return arm.leave()
 
     def deal(self, time, cards, seat, slots=None):
@@ -229,6 +256,11 @@ class Script:
     def bump(self, time):
         self.bumps.append((time, self.rng.normal(0, (0.02, 0.012, 0.025))))
         return time + 0.3
+
+    def turn_camera(self, time, quarters):
+        """The phone is turned round its lens, and its picture changes shape when it ends up on its side."""
+        self.turns.append((time, quarters))
+        return time + TURN_SECONDS
 
     def change_lights(self, time):
         self.lights.append((time, self.rng.uniform(0.55, 1.05) * self.rng.uniform(0.9, 1.05, 3)))

@@ -1,11 +1,12 @@
 """Scripts for the film maker, each with its own account of what a watcher or a referee should say."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from setvision.game.cards import full_deck
-from setvision.game.solver import find_sets, is_set
+from setvision.game.variants import STANDARD
+from setvision.referee.rules import HouseRules
 from tests.support.script import Script
 from training.render.tables import fitted_view
 
@@ -23,8 +24,17 @@ class Take:
     hand_gone: float
 
 
-def shuffled_deck(script, beginner=False):
-    deck = [card for card in full_deck(script.angular) if not beginner or card.filling == "solid"]
+@dataclass
+class Race:
+    cards: frozenset
+    taker: str
+    first: str
+    touched: float
+    lead: float
+
+
+def shuffled_deck(script, variant=STANDARD):
+    deck = variant.deck(script.angular)
     return [deck[index] for index in script.rng.permutation(len(deck))]
 
 
@@ -82,6 +92,12 @@ def meddle(script, deck, steps):
         if step in ("take", "pile"):
             time = pause(script.take(time, some(script, 3), seat, to_pile=step == "pile"))
             time = pause(script.tidy(time, some(script, 1)[0], seat, to_free_slot=True)) if rng.random() < 0.3 else time
+        elif step == "face down":
+            dealt = deck[-3:]
+            script.deal(time, dealt, seat)
+            time = pause(script.turn_up(script.arms[-1].path[-2][0] - 0.3, dealt, (seat + 1) % 4))
+            deck = deck[:-3]
+            continue
         elif step == "cut":
             time = pause(script.cut(time, some(script, 3)))
         elif step in ("shaded take", "leaning take"):
@@ -96,6 +112,8 @@ def meddle(script, deck, steps):
             "show": (script.show, deck[-1], seat, 1.5),
             "shadow": (script.cast_shadow, card, seat, 3),
             "bump": (script.bump,),
+            "quarter turn": (script.turn_camera, 1),
+            "half turn": (script.turn_camera, 2),
             "lights": (script.change_lights,),
             "lamp": (script.switch_lamp,),
             "cover": (script.cover_camera, 1.5),
@@ -123,30 +141,35 @@ def _take_while_another_stays(script, time, seat, as_shadow, pause):
     return staying.leave() + 1
 
 
-def game_story(seed, beginner=False, hurried=False, wrong_share=0.12, most_takes=99, **look):
+def game_story(seed, beginner=False, hurried=False, wrong_share=0.12, most_takes=99, rules=None, **look):
     """A whole game at four seats. In a hurried one, grabs overlap each other and the deal."""
-    script = Script(seed, **look)
-    rng, deck = script.rng, shuffled_deck(script, beginner)
-    script.lay_out([deck.pop() for _ in range(12)])
+    script, variant = Script(seed, **look), HouseRules().changed({"beginner": beginner, **(rules or {})}).played
+    rng, deck = script.rng, shuffled_deck(script, variant)
+    script.lay_out([deck.pop() for _ in range(variant.layout)])
+    if variant.last_card_down:
+        script.face_down_until[deck[0]] = math.inf
     takes, time = [], 1.5
 
     def sets(cards):
-        return [[cards[position] for position in found] for found in find_sets(cards)]
+        return [[cards[position] for position in found] for found in variant.find(cards)]
 
     def grab(start, cards, seat):
-        end = script.take(start, cards, seat, to_pile=is_set(cards) and rng.random() < 0.5)
-        takes.append(Take(frozenset(cards), is_set(cards), PLAYERS[seat], end))
+        end = script.take(start, cards, seat, to_pile=variant.is_take(cards) and rng.random() < 0.5)
+        takes.append(Take(frozenset(cards), variant.is_take(cards), PLAYERS[seat], end))
         return end
 
+    def deal(start, wanted, seat):
+        cards = [deck.pop() for _ in range(min(len(deck), wanted))]
+        return script.deal(start, cards, seat) if cards else start
+
     def refill(start, seat):
-        wanted = min(len(deck), max(0, 12 - len(script.slots)))
-        return script.deal(start, [deck.pop() for _ in range(wanted)], seat) if wanted else start
+        return deal(start, variant.layout - len(script.slots), seat)
 
     while len(takes) < most_takes and ((found := sets(some(script, 21))) or deck):
         seat, other, dealer = (int(each) for each in rng.permutation(4)[:3])
         if not found:
-            time = script.deal(time, [deck.pop() for _ in range(3)], dealer) + 1.2
-        elif rng.random() < wrong_share and not is_set(cards := some(script, 3)):
+            time = deal(time, variant.take, dealer) + 1.2
+        elif rng.random() < wrong_share and not variant.is_take(cards := some(script, variant.take)):
             slots = [script.slot_of(card) for card in cards]
             time = script.deal(grab(time, cards, seat) + 1.5, cards, seat, slots) + 1.2
         else:
@@ -161,3 +184,20 @@ def game_story(seed, beginner=False, hurried=False, wrong_share=0.12, most_takes
             time = max(time, end + 1.2)
     script.duration = time + 2
     return script, takes
+
+
+def race_story(seed, leads=(0.05, 0.15, 0.3, 0.6, -0.1, 0.9), **look):
+    """Sets that two players reach for. Returns the script and the races."""
+    script = Script(seed, **look)
+    rng, deck = script.rng, shuffled_deck(script)
+    script.lay_out([deck.pop() for _ in range(12)])
+    races, time = [], 2
+    for lead in leads:
+        cards = some(script, 12)
+        taken = [cards[position] for position in next(iter(STANDARD.find(cards)), range(3))]
+        seat, rival = (int(each) for each in rng.permutation(4)[:2])
+        end, touched = script.race(time, taken, seat, rival, lead)
+        races.append(Race(frozenset(taken), PLAYERS[seat], PLAYERS[seat if lead > 0 else rival], touched, lead))
+        time = script.deal(end + 1.5, [deck.pop() for _ in range(3)], seat) + 1.5
+    script.duration = time
+    return script, races

@@ -1,0 +1,170 @@
+"""Frames in, looks out. This joins the motion, the lookout and the readers, and knows nothing of the game."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from setvision.game.cards import Card
+from setvision.geometry import SAME_PLACE, Homography, Quad, centre, off_centre
+from setvision.pictures.arrays import Floats, Pixels, as_mask, warped
+from setvision.tracking.look import STILL_STEPS_A_SECOND, Chart, Fingertips, Look
+from setvision.watching import changes
+from setvision.watching.backdrop import Backdrop
+from setvision.watching.lookout_io import LOOKOUT_STRIDE
+from setvision.watching.motion import Motion
+from setvision.watching.sightings import Spotter, View
+from setvision.watching.steadying import layout_shift
+
+_MOST_DRIFT = 0.04  # Of the picture's width.
+_CALM_SECONDS = 0.3
+_RESTLESS_SECONDS = 2
+_UPSET_AT_MOST_SECONDS = 2
+_MOSTLY_COVERED = 0.6
+_A_LAYOUT = 5  # More cards than one take or deal moves.
+_CELL = np.ones((LOOKOUT_STRIDE, LOOKOUT_STRIDE), np.uint8)
+_TO_CELLS = np.diag([1 / LOOKOUT_STRIDE, 1 / LOOKOUT_STRIDE, 1])
+
+
+class Eyes:
+    """The table's coordinates are the pixels of the first frame."""
+
+    def __init__(self, time: float, frame_bgr: Pixels) -> None:
+        self._spotter = Spotter()
+        self._landmarks: dict[Card, Quad] = {}  # Where the cards lay, when the table was last in plain view.
+        self._upset_at: float | None = None
+        self._take_view(time, frame_bgr, np.eye(3))
+
+    @property
+    def to_frame(self) -> Floats:
+        """The homography from the table to the latest frame."""
+        return np.asarray(self._motion.to_frame @ self._to_steady)
+
+    def look(self, time: float, frame_bgr: Pixels) -> Look:
+        self._follow_camera(time, frame_bgr)
+        chart = self._chart(time)
+        self._spotter.check(self._view(time, frame_bgr), chart)
+        if self._is_worth_a_search(time, chart):
+            self._spotter.search(self._view(time, frame_bgr), chart)
+            if (shift := layout_shift(self._landmarks, self._spotter.sightings)) is not None:
+                chart = self._start_over(time, frame_bgr, self.to_frame @ shift)
+        if not self._is_upset(chart):
+            self._upset_at = None
+            return self._plain_look(time, chart)
+        self._upset_at = time if self._upset_at is None else self._upset_at
+        is_calm = time - self._motion.moved_at >= _CALM_SECONDS or time - self._upset_at > _UPSET_AT_MOST_SECONDS
+        strange = sum(seen.certain and not self._is_in_place(seen.card) for seen in self._spotter.sightings)
+        is_lost = self._backdrop.is_lost([warped(quad, self._to_steady) for quad in self._landmarks.values()])
+        if not is_calm or (is_lost and strange < _A_LAYOUT - 2):
+            blind = is_lost and time - self._upset_at >= _CALM_SECONDS
+            return Look(time, None, blind=blind, to_frame=_flat(self.to_frame), size_wh=self._motion.frame_wh)
+        self._landmarks, self._upset_at = {}, None
+        if is_lost or strange >= _A_LAYOUT:
+            return replace(self._plain_look(time, self._start_over(time, frame_bgr, self.to_frame)), new_scene=True)
+        return self._plain_look(time, chart)
+
+    def _follow_camera(self, time: float, frame_bgr: Pixels) -> None:
+        height, width = frame_bgr.shape[:2]
+        if (width, height) != self._motion.frame_wh:  # The cards will show whether it has turned too.
+            scale = math.sqrt(width * height / math.prod(self._motion.frame_wh))
+            self._start_over(time, frame_bgr, np.diag([scale, scale, 1]) @ self.to_frame)
+            self._spotter.searched_at = -math.inf
+            return
+        self._motion.add(time, frame_bgr)
+        if self._motion.steadier.drift > _MOST_DRIFT:
+            self._take_view(time, frame_bgr, self.to_frame, self._backdrop)
+
+    def _take_view(self, time: float, frame_bgr: Pixels, to_frame: Floats, known: Backdrop | None = None) -> None:
+        """Take this frame as the steady view."""
+        self._motion = Motion(time, frame_bgr)
+        self._to_steady = np.linalg.inv(self._motion.to_frame) @ to_frame
+        self._backdrop = Backdrop(self._motion)
+        if known:
+            self._backdrop.take_over(known)
+        self._outlook, self._looked_at = self._backdrop.look_out(), time
+
+    def _start_over(self, time: float, frame_bgr: Pixels, to_frame: Floats) -> Chart:
+        self._take_view(time, frame_bgr, to_frame)
+        self._spotter.search(self._view(time, frame_bgr), None)
+        return self._chart(time)
+
+    def _view(self, time: float, frame_bgr: Pixels) -> View:
+        return View(time, frame_bgr, self.to_frame, self._motion.picture, self._to_steady, self._motion.moved_at)
+
+    def _chart(self, time: float) -> Chart:
+        # A last look once all is still lets the backdrop take in what has come to rest.
+        since_motion, since_look = time - self._motion.moved_at, time - self._looked_at
+        if self._looked_at < self._motion.moved_at or since_look >= max(
+            2 * _CALM_SECONDS, min(since_motion, _UPSET_AT_MOST_SECONDS)
+        ):
+            self._outlook, self._looked_at = self._backdrop.look_out(), time
+        outlook, middle = self._outlook, LOOKOUT_STRIDE // 2
+        self._still = cv2.erode(self._motion.still_seconds, _CELL)[middle::LOOKOUT_STRIDE, middle::LOOKOUT_STRIDE]
+        unseen = self._motion.steadier.shown[middle::LOOKOUT_STRIDE, middle::LOOKOUT_STRIDE] == 0
+        person, card, held = (
+            cv2.convertScaleAbs(chances, alpha=255).tobytes()
+            for chances in (np.maximum(outlook.person, unseen), outlook.card * ~unseen, outlook.held)
+        )
+        still = cv2.convertScaleAbs(self._still, alpha=STILL_STEPS_A_SECOND).tobytes()
+        return Chart((unseen.shape[1], unseen.shape[0]), _flat(_TO_CELLS @ self._to_steady), person, card, held, still)
+
+    def _is_worth_a_search(self, time: float, chart: Chart) -> bool:
+        """Whether something like a card has come to rest unread, or enough has changed to be worth a look."""
+        spotter, since = self._spotter, time - self._spotter.searched_at
+        if spotter.is_due(time, self._motion.moved_at):
+            return True
+        if spotter.searched_at > self._motion.moved_at:
+            return False
+        has_calmed = since >= _RESTLESS_SECONDS and time - self._motion.moved_at >= _CALM_SECONDS
+        if has_calmed or self._is_upset(chart):
+            return True
+        read = [warped(quad, _TO_CELLS @ self._to_steady) - 0.5 for quad in spotter.outlines]
+        unread = as_mask(self._outlook.card > 0.5) & ~changes.footprint(self._still.shape, read, 1.25)
+        unread &= as_mask((self._still > 0) & (self._still <= since + _CALM_SECONDS) & (self._outlook.held < 0.5))
+        return int(np.count_nonzero(unread)) > min((cv2.contourArea(quad) for quad in read), default=0) / 4
+
+    def _is_in_place(self, card: Card) -> bool:
+        quad, sightings = self._landmarks.get(card), self._spotter.sightings
+        return bool(quad) and any(seen.card == card and _is_at(quad, seen.corners) for seen in sightings)
+
+    def _is_upset(self, chart: Chart) -> bool:
+        """Whether most of the cards have vanished at once, or most of the picture is covered."""
+        unseen = [quad for card, quad in self._landmarks.items() if not self._is_in_place(card)]
+        if len(unseen) <= len(self._landmarks) / 2:
+            return False
+        vanished = sum(chart.at(quad).covered < 0.15 for quad in unseen)
+        is_covered = len(unseen) == len(self._landmarks) and self._outlook.person.mean() > _MOSTLY_COVERED
+        return is_covered or vanished >= max(_A_LAYOUT, len(self._landmarks) / 2)
+
+    def _plain_look(self, time: float, chart: Chart) -> Look:
+        sightings, to_table = self._spotter.sightings, np.linalg.inv(_TO_CELLS @ self._to_steady)
+        shown = {seen.card for seen in sightings}
+        hidden = {
+            card: quad for card, quad in self._landmarks.items() if card not in shown and chart.at(quad).bare < 0.5
+        }
+        hidden = {card: quad for card, quad in hidden.items() if not any(_is_at(quad, s.corners) for s in sightings)}
+        self._landmarks = hidden | {seen.card: seen.corners for seen in sightings if chart.at(seen.corners).held < 0.5}
+        if self._looked_at == time:
+            self._backdrop.update([warped(quad, self._to_steady) for quad in hidden.values()])
+        fingertips = []
+        for tip, shoulder in self._outlook.fingertips():
+            (x, y), (u, v) = warped([tip, tip + (shoulder - tip) / 50], to_table).tolist()
+            across, down = (shoulder / chart.size_wh).tolist()
+            fingertips.append(
+                Fingertips(
+                    (x, y), (across, down), ((u - x) / math.dist((x, y), (u, v)), (v - y) / math.dist((x, y), (u, v)))
+                )
+            )
+        backs, size_wh = self._spotter.backs, self._motion.frame_wh
+        return Look(time, chart, sightings, backs, tuple(fingertips), to_frame=_flat(self.to_frame), size_wh=size_wh)
+
+
+def _is_at(place: Quad | None, quad: Quad) -> bool:
+    return place is not None and off_centre(place, centre(quad)) < SAME_PLACE
+
+
+def _flat(homography: Floats) -> Homography:
+    return tuple(homography.round(9).ravel().tolist())
