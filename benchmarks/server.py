@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,21 +22,24 @@ _SECONDS = 15
 _CLIENTS = 20
 
 
-def _live(served: Served, frames: list[bytes]) -> float:
+def _film(served: Served, path: str, frames: list[bytes]) -> float:
     """Results a second, with one frame in flight and the film playing in real time."""
     started, results = time.perf_counter(), 0
     while (elapsed := time.perf_counter() - started) < _SECONDS:
-        results += served.ask("/page/live", frames[int(15 * elapsed) % len(frames)])[0] == 200
+        results += served.ask(path, frames[int(15 * elapsed) % len(frames)])[0] == 200
     return results / _SECONDS
 
 
-def _buzzes(served: Served) -> list[float]:
+def _buzzes(served: Served, filming: Future[float]) -> list[float]:
+    """The milliseconds that each accepted buzz took. A refused one is answered sooner, and does not count."""
     keys = [served.ask("/page/join", {"name": name})[1]["key"] for name in ("Ada", "Ben")]
     milliseconds = []
-    for turn in range(400):
+    for key in cycle(keys):
+        if filming.done():
+            break
         started = time.perf_counter()
-        served.ask("/page/buzz", {"key": keys[turn % 2]})
-        milliseconds.append(1000 * (time.perf_counter() - started))
+        if served.ask("/page/buzz", {"key": key})[0] == 200:
+            milliseconds.append(1000 * (time.perf_counter() - started))
         time.sleep(0.025)
     return milliseconds
 
@@ -54,9 +58,11 @@ def main() -> None:
         ThreadPoolExecutor(_CLIENTS) as clients,
     ):
         served.ask("/page/live", frames[0])
-        live = clients.submit(_live, served, frames)
-        print(f"A buzz while Live runs: {np.percentile(_buzzes(served), 99):.0f} ms at the 99th percentile")
-        print(f"Live at 720p: {live.result():.0f} results a second")
+        live = _film(served, "/page/live?reveal", frames)
+        print(f"Live at 720p, with every set revealed: {live:.0f} results a second")
+        buzzes = _buzzes(served, clients.submit(_film, served, "/page/frame", frames))
+        slow = np.percentile(buzzes, 99)
+        print(f"A buzz while a game is filmed: {slow:.0f} ms at the 99th percentile of {len(buzzes)}")
         for _ in range(3):
             answers = clients.map(lambda _: served.ask("/api/find", photo), range(_CLIENTS))
             kinds = Counter(

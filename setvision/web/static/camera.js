@@ -116,8 +116,7 @@ export class Camera {
         if (track().muted) throw new Error(STOPPED);
         if (source.videoWidth && !source.paused && frameMark() !== sent.mark) {
           sent = { mark: frameMark(), at: performance.now() };
-          const jpeg = await grab(canvas);
-          if (jpeg && this.run === run) await this.send(jpeg, sent.at);
+          await this.send(grab(canvas), sent.at);
         } else if (performance.now() - sent.at > FROZEN_MS) throw new Error(FROZEN);
       } catch (error) {
         if (this.run === run) this.onTrouble(error.message);
@@ -133,5 +132,9 @@ function grab(canvas) {
   canvas.width = Math.round(source.videoWidth * scale);
   canvas.height = Math.round(source.videoHeight * scale);
   canvas.getContext("2d").drawImage(source, 0, 0, canvas.width, canvas.height);
-  return new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.85));
+  // Not toBlob, which Chromium runs only when the page is idle: on a busy one that can take a second.
+  const text = atob(canvas.toDataURL("image/jpeg", 0.85).split(",")[1]);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index += 1) bytes[index] = text.charCodeAt(index);
+  return new Blob([bytes], { type: "image/jpeg" });
 }
