@@ -22,7 +22,7 @@ from setvision.window.sounds import Sounds
 from setvision.window.table_view import TableView
 from setvision.window.watch_screen import WatchScreen
 
-LONG_NAMES = [f"Maximiliana Featherstone {number}"[-24:] for number in range(8)]
+LONG_NAMES = [f"Wilhelmina Oberhausen {number}" for number in range(8)]
 
 
 def show(screen, table, start=0.0, seconds=1.5):
@@ -115,6 +115,12 @@ def test_clicked_cards_get_a_verdict_and_count_only_when_credited(busy_table, va
     assert screen.picture(1.5).shape == (1008, 1920, 3)
     screen.click((1.5 * (SCORES.left + 100), 1.5 * (SCORES.height - 5)))
     assert scores(game) == [0] * 7 + [1]
+
+
+def test_names_cover_no_part_of_an_upright_picture_at_its_sides():
+    _, screen, _ = refereeing(LONG_NAMES)
+    screen.add(Frame(0, np.full((640, 360, 3), 120, np.uint8)))
+    assert (screen.picture()[30:465, 303:577] == 120).all()
 
 
 def test_the_hosts_other_keys(busy_table):

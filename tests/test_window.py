@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import struct
 import subprocess
 import sys
 import threading
@@ -45,6 +46,7 @@ def still_film(busy_table, tmp_path_factory):
 class Running:
     process: subprocess.Popen
     display: dict
+    handle: str = ""
 
     def xdotool(self, *words):
         done = subprocess.run(
@@ -56,8 +58,21 @@ class Running:
     def next(self, name):
         return next(event for event in map(json.loads, self.process.stdout) if event["event"] == name)
 
+    def close_window(self):
+        """As a window manager does when the cross is clicked."""
+        import xcffib.xproto
+
+        connection = xcffib.connect(self.display["DISPLAY"])
+        kind, delete = (
+            connection.core.InternAtom(False, len(name), name).reply().atom
+            for name in ("WM_PROTOCOLS", "WM_DELETE_WINDOW")
+        )
+        client_message = struct.pack("=BBH7I", 33, 32, 0, int(self.handle), kind, delete, 0, 0, 0, 0)
+        connection.core.SendEvent(False, int(self.handle), 0, client_message, is_checked=True).check()
+        connection.disconnect()
+
     def take_focus(self):
-        handle = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^setvision$").split()[0]
+        handle = self.handle = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^setvision$").split()[0]
         self.xdotool("windowmove", handle, 0, 0, "mousemove", 5, 5, "windowfocus", handle)
         geometry = dict(line.split("=") for line in self.xdotool("getwindowgeometry", "--shell", handle).split())
         return int(geometry["WIDTH"]), int(geometry["HEIGHT"])
@@ -91,7 +106,7 @@ def test_the_watch_window_takes_clicks_and_keys(display, tmp_path, still_film):
         drag = f"mousemove 10 10 mousedown 1 mousemove 300 300 mousemove {width // 2} {700 * width // 1280} mouseup 1"
         watch.xdotool(*drag.split())
         assert len(watch.next("table")["cards"]) == 6
-        watch.xdotool("key", "q")
+        watch.close_window()
         assert watch.process.wait(30) == 0
 
 

@@ -100,7 +100,8 @@ class Loop:
                     screen.key(name, clock() - (time.monotonic() - pressed_at) if clock else None)
                 case Gesture(start, end):
                     screen.click(start) if end is None else screen.drag(start, end)
-            self._show(window)
+            if time.monotonic() < until:
+                self._show(window)
 
     def _next_due(self, frame: Frame | None) -> float:
         """A file plays at its own speed, and does not rush to catch up after a delay."""

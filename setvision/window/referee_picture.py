@@ -85,12 +85,15 @@ class RefereePicture:
         }
 
     def _seats(self) -> dict[str, Area]:
+        """Names stand just outside the picture where there is room, so that they cover no card."""
         scene, seats = self.scene, {}
         for player in () if self._controls.replay else self._view.players:
             if player.seat:
                 width = seat_tag(self._drawable(player.name), _SEAT_LINE).shape[1]
-                left, top = player.seat[0] * (scene.width - width), player.seat[1] * (scene.height - _SEAT_LINE)
-                seats[player.name] = Area(scene.left + left, scene.top + top, width, _SEAT_LINE)
+                left = scene.left - width + player.seat[0] * (scene.width + width)
+                top = scene.top - _SEAT_LINE + player.seat[1] * (scene.height + _SEAT_LINE)
+                left, top = min(max(left, 0), SCENE.width - width), min(max(top, 0), SCENE.height - _SEAT_LINE)
+                seats[player.name] = Area(left, top, width, _SEAT_LINE)
         return seats
 
     def _draw_table(self, canvas: Canvas) -> None:
