@@ -109,6 +109,15 @@ def test_a_copy_that_broke_off_is_named(tmp_path, suffix, padding):
         frames_of(path)
 
 
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv", ".avi"])
+def test_a_stretch_lost_from_the_middle_is_not_taken_for_a_still(tmp_path, suffix):
+    content = write_video(path := tmp_path / f"a{suffix}", count=120).read_bytes()
+    third = len(content) // 3
+    path.write_bytes(content[:third] + bytes(third) + content[2 * third :])
+    with pytest.raises(SourceError, match="damaged"):
+        frames_of(path)
+
+
 @pytest.fixture(scope="module")
 def sample_game(tmp_path_factory):
     """The record of the sample game, with its film, and its takes."""

@@ -14,13 +14,12 @@ from typing import BinaryIO
 _MOVIE_STARTS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _MATROSKA = b"\x1aE\xdf\xa3"
 _MOST_PARTS = 100_000
-_BLANK_END = bytes(4096)  # A copy that was given its full size and then broken off ends in zeros.
 
 
 @dataclass(frozen=True)
 class Container:
     is_cut: bool = False
-    """It ends before its own sizes say that it does."""
+    """It ends before its own sizes say that it does, or they lead into rubbish."""
     seconds: float | None = None
     """How long its picture lasts after any trimming, where it says."""
     counts_frames: bool = False
@@ -83,17 +82,28 @@ def _picture_seconds(file: BinaryIO, size: int) -> float | None:
 
 
 def _matroska_is_cut(file: BinaryIO, size: int) -> bool:
-    """The file is a header and then one segment, whose length a live recording leaves open."""
-    end = 0
-    for _ in range(2):
-        field = _read(file, end + 4, 8)
-        count = 9 - field[0].bit_length()
-        all_ones = (1 << 7 * count) - 1
-        length = int.from_bytes(field[:count]) & all_ones
-        if length == all_ones:
-            return False
-        end += 4 + count + length
-    return end > size or _read(file, max(0, end - len(_BLANK_END)), len(_BLANK_END)) == _BLANK_END
+    """A header, then a segment whose parts must follow one another to its end. A live recording gives no lengths."""
+    _, header_end = _element(file, 0)
+    position, segment_end = _element(file, header_end or 0)
+    for _ in range(_MOST_PARTS):
+        if position >= (segment_end or size):
+            return position > size
+        if (end := _element(file, position)[1]) is None:
+            return (segment_end or 0) > size
+        position = end
+    return False
+
+
+def _element(file: BinaryIO, start: int) -> tuple[int, int | None]:
+    """Where a Matroska element's content starts and ends. Its id and its length each say how many bytes they take."""
+    head = _read(file, start, 12)
+    id_bytes = 9 - head[0].bit_length()
+    length_bytes = 9 - head[id_bytes].bit_length()
+    if id_bytes > 4 or length_bytes > 8:
+        raise ValueError("no element starts here")
+    unknown, content = (1 << 7 * length_bytes) - 1, start + id_bytes + length_bytes
+    length = int.from_bytes(head[id_bytes : id_bytes + length_bytes]) & unknown
+    return content, None if length == unknown else content + length
 
 
 def _avi_is_cut(file: BinaryIO, size: int) -> bool:

@@ -70,7 +70,8 @@ class VideoFile:
                 time, count = stamp if stamp > time else time + 1 / self.rate, count + 1
                 yield Frame(time, pixels)
         if count and self._stops_short(time, count):
-            raise SourceError(f"Cannot read {self.name} past {time:.0f} s: it is damaged or cut short. Copy it again.")
+            part = f"past {time:.0f} s" if time + _SLACK_IF_WHOLE < (self.duration or 0) else "in full"
+            raise SourceError(f"Cannot read {self.name} {part}: it is damaged or cut short. Copy it again.")
 
     def _stops_short(self, reached: float, count: int) -> bool:
         container = self._container
