@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -39,7 +38,6 @@ _LOOK_AT_IT = "check for yourself"
 class _Viewing:
     """One unbroken run of frames. A card's id means nothing outside it."""
 
-    number: int = field(default_factory=count(1).__next__)
     watcher: Watcher = field(default_factory=Watcher)
     ink: str | None = None
     answered: float = 0.0
@@ -124,7 +122,6 @@ def _live_payload(viewing: _Viewing, frame_bgr: Pixels, asked: _Asked) -> dict[s
     in_sight = [seen for seen in cards if seen.id in asked.crops and seen.id not in state.hidden]
     payload = {
         **payloads.marks_payload(answer),
-        "viewing": viewing.number,
         "current": current,
         "status": status,
         "crops": payloads.crops_of(in_sight[:_MOST_CROPS], frame_bgr),
@@ -132,7 +129,7 @@ def _live_payload(viewing: _Viewing, frame_bgr: Pixels, asked: _Asked) -> dict[s
     if asked.reveal and current:
         payload["claim"] = payloads.claim_payload(answer, _LOOK_AT_IT)
         payload["reveal"] = payloads.reveal_payload(answer, asked.hint)
-    if len({seen.id for seen in cards} & {*asked.chosen}) == len(asked.chosen) == answer.variant.take:
+    if current and len({seen.id for seen in cards} & {*asked.chosen}) == len(asked.chosen) == answer.variant.take:
         take = pick(cards, asked.chosen)
         payload["ruling"] = payloads.take_payload(take, answer.judge(take, _LOOK_AT_IT), answer.variant, red)
     return payload

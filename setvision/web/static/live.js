@@ -25,11 +25,13 @@ const camera = new Camera(stage.querySelector("video"), send, (trouble) => {
   withhold(["unsure", "No answer just now", trouble]);
 });
 let wanted = false;
-let viewer, viewing, expiry;
+let viewer, expiry;
 let view = null;
 let overdue = null; // The view that has just run out. Its cards are not marked, but a tap on one still counts.
 let notice = OFF;
-let crops = new Map(); // By id, each with the name that its card had.
+// Ids change whenever the server starts afresh, as it does after any gap. What should outlast that goes by name.
+const crops = new Map();
+let names = new Map();
 
 // The server starts afresh for a new viewer, and an answer still on its way to the old one is dropped.
 function forget() {
@@ -50,30 +52,30 @@ const asking = () => inTerms("/page/live", {
 
 async function send(frame, takenAt) {
   const asked = asking();
-  const lacking = [...new Set([...answers.chosen, ...((view ?? overdue)?.reveal?.sets.flat() ?? [])])].filter((id) => !crops.has(id));
+  const lacking = [...new Set([...answers.chosen, ...((view ?? overdue)?.reveal?.sets.flat() ?? [])])].filter((id) => !crops.has(names.get(id)));
   const answer = await request(`${asked}&chosen=${answers.chosen}&crops=${lacking}`, frame, PATIENCE_SECONDS);
   if (asked !== asking()) return;
-  keepCrops(answer);
+  follow(answer);
   const left = takenAt + FRESH_MS - performance.now();
   if (left <= 0) return withhold(LATE);
   clearTimeout(expiry);
   expiry = setTimeout(() => withhold(LATE), left);
   view = answer;
   tab.style.minHeight = "";
-  if (view.current && !answers.chosen.every((id) => view.cards.some((card) => card.id === id))) answers.chosen = [];
   draw();
 }
 
-function keepCrops(answer) {
-  if (answer.viewing !== viewing) {
-    [viewing, crops] = [answer.viewing, new Map()];
-    answers.clear();
-    overdue = null;
-  }
-  const names = new Map(answer.cards.map((card) => [card.id, card.name]));
-  for (const [id, picture] of Object.entries(answer.crops)) crops.set(Number(id), { name: names.get(Number(id)), picture });
-  crops = new Map([...crops].filter(([id, { name }]) => names.get(id) === name));
-  answer.crops = Object.fromEntries([...crops].map(([id, { picture }]) => [id, picture]));
+function follow(answer) {
+  for (const { id, name } of answer.cards) if (answer.crops[id]) crops.set(name, answer.crops[id]);
+  answer.crops = Object.fromEntries(answer.cards.map(({ id, name }) => [id, crops.get(name)]));
+  if (!answer.current) return;
+  const sameCard = (id) => {
+    const alike = answer.cards.filter((card) => card.name === names.get(id));
+    return (alike.find((card) => card.id === id) ?? alike[0])?.id;
+  };
+  const chosen = [...new Set(answers.chosen.map(sameCard))].filter(Boolean);
+  if (String(chosen) !== String(answers.chosen)) answers.chosen = chosen;
+  names = new Map(answer.cards.map(({ id, name }) => [id, name]));
 }
 
 function banner() {
@@ -95,8 +97,9 @@ function draw() {
   const table = view ?? overdue ?? NOTHING;
   answers.draw(table, view?.reveal, view?.ruling, {
     marks: Boolean(view),
-    onCard: ({ id }) => {
-      crops.delete(id); // A verdict shows the card as it is now.
+    onCard: ({ id, name }) => {
+      names.set(id, name);
+      crops.delete(name); // A verdict shows the card as it is now.
       answers.choose(id, table.take);
     },
   });
@@ -107,6 +110,7 @@ function stop() {
   camera.stop();
   forget();
   answers.clear();
+  crops.clear();
   withhold(OFF);
 }
 
