@@ -129,9 +129,13 @@ def _call(call: CallView) -> dict[str, Any]:
 
 
 def _ruling(view: GameView) -> dict[str, Any] | None:
-    """The call that the banner is about."""
-    call = view.calls[view.banner.call - 1] if view.banner.call else None
-    return {"number": call.number, "outcome": call.outcome.value} if call and call.cards else None
+    """The take whose cards are shown: the banner's, or else the last, since an argument outlasts the banner."""
+    takes = [call for call in view.calls if call.cards]
+    if not takes:
+        return None
+    call = next((call for call in takes if call.number == view.banner.call), takes[-1])
+    caption = "" if call.number == view.banner.call else f"Take {call.number}: {call.said.headline}"
+    return {"number": call.number, "outcome": call.outcome.value, "caption": caption}
 
 
 def _words(said: Announcement, view: GameView) -> str:

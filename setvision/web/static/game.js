@@ -8,6 +8,7 @@ import { followOtherCamera, resumeFilming } from "./filming.js";
 import { ignoreDoubleTaps } from "./game/acts.js";
 import "./game/alarm.js";
 import { cameraButtons } from "./game/cameras.js";
+import { evidence } from "./game/evidence.js";
 import { openPlayer } from "./game/players.js";
 import { pointing } from "./game/pointing.js";
 import { offers, question } from "./game/questions.js";
@@ -16,7 +17,7 @@ import { panels, steps } from "./game/setup.js";
 import { announce } from "./game/sounds.js";
 import { stage, status } from "./game/stage.js";
 import { update, watch } from "./game/state.js";
-import { evidence, takes } from "./game/takes.js";
+import { takes } from "./game/takes.js";
 import { toolbar } from "./game/toolbar.js";
 import { onTab } from "./tabs.js";
 

@@ -4,10 +4,10 @@ import { request } from "./api.js";
 import { followBoard } from "./board.js";
 import { keepAwake } from "./device.js";
 import { listeningSign } from "./dispute/listening.js";
-import { showRuling } from "./dispute/ruling.js";
 import { muteButton } from "./dispute/speech.js";
 import { button, byId, html, redraw, reporting, setText } from "./dom.js";
 import { serverTime } from "./game/clock.js";
+import { evidence } from "./game/evidence.js";
 import { openGuess } from "./game/guess.js";
 import { buzzerKey } from "./game/joining.js";
 import { alarmOf, banner, scoreboard } from "./game/scores.js";
@@ -61,11 +61,10 @@ watch(({ board }) => [board.phase === "over", board.mayGuess], (over, mayGuess) 
   mute,
   button("Not me", () => update({ changing: true }))));
 
-watch(({ board, lost }) => [!lost && !board.alarm && board.ruling, board.game], (call, game) => showRuling(byId("evidence"), call || null, game));
 watch(({ board }) => [board.listening], (listening) => listeningSign(sign, listening));
 
 byId("joining").before(banner);
 byId("seated").prepend(scoreboard());
-byId("seated").append(sign);
+byId("seated").append(sign, evidence);
 announce({ aloud: false });
 followBoard(buzzerKey);

@@ -1,15 +1,9 @@
-// The latest ruling's evidence, and every call so far.
+// Every call so far, with the deck and the clock.
 
 import { face } from "../cards.js";
-import { showRuling } from "../dispute/ruling.js";
 import { button, html, redraw, setText } from "../dom.js";
 import { replay } from "./questions.js";
 import { watch } from "./state.js";
-
-export const evidence = html("div", { id: "evidence" });
-
-// Only under its own headline: beside any other, the cards would be taken for that one's.
-watch(({ board, lost }) => [!lost && !board.alarm && board.ruling, board.game], (call, game) => showRuling(evidence, call || null, game));
 
 const deck = html("span");
 const elapsed = html("span", { id: "elapsed", class: "figures" });
