@@ -111,7 +111,7 @@ def test_a_gap_in_the_frames_is_told_within_two_seconds_and_so_is_the_buzz_that_
 
 
 def test_the_same_picture_sent_on_and_on_is_told_as_frozen(page, stills):
-    film(page, stills[:1] * 16)
+    film(page, stills[:1] * 2 * RATE)
     assert "frozen" in page.board["alarm"]["headline"]
 
 

@@ -18,7 +18,7 @@ from setvision.table.seen import seen_json
 # Players' screens get nothing from which the cards on the table could be read.
 FOR_PLAYERS = (
     *("version", "game", "started", "phase", "banner", "alarm", "ruling", "said", "warnings"),
-    *("players", "holder", "mayBuzz", "mayGuess", "noun", "red", "angular", "listening"),
+    *("players", "holder", "mayBuzz", "mayGuess", "red", "angular", "listening"),
 )
 _NO_CAMERA = Announcement("Nothing is filming.", "The game goes on once the host starts a camera.", "unsure")
 _CAMERA_FAULTS = {about_halt(halt).headline for halt in (Halt.LOST, Halt.FROZEN, Halt.COVERED)}  # The alarm says these.
@@ -66,7 +66,6 @@ def board_payload(view: GameView, around: Surroundings) -> dict[str, Any]:
         "holder": view.holder,
         "mayBuzz": "buzz" in view.allowed,
         "mayGuess": "guess_last_card" in view.allowed,
-        "noun": view.variant.noun,
         "red": view.red,
         "angular": _angular(view) if "guess_last_card" in view.allowed else None,
         "listening": around.listening,

@@ -11,7 +11,7 @@ from tests.support.stories import shuffled_deck
 from training.render.surfaces import plain_surface
 
 BOTTOM, LEFT, TOP, RIGHT = range(4)
-RATE = 10
+RATE = 6
 
 
 class Table:

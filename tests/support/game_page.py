@@ -1,15 +1,14 @@
 """The Game tab and the buzzers, as a test drives them. Importing this skips the test where there is no Chromium."""
 
 import base64
-from contextlib import contextmanager
 
 from tests.support.browsing import expect, press
-from tests.support.evening import jpeg
+from tests.support.evening import RATE, jpeg
 
 # It stands in for the device's camera. A scene moves on only as its frames are answered, so a busy machine loses none.
 # The corner flickers as a sensor's noise would, until `camera.frozen` is set.
 PAGE_CAMERA = """
-window.camera = { waiting: [], frozen: false, answered: 0 };
+Object.assign(camera, { waiting: [], frozen: false, answered: 0 });
 {
   const canvas = Object.assign(document.createElement("canvas"), { width: 960, height: 540 });
   const pen = canvas.getContext("2d");
@@ -20,21 +19,28 @@ window.camera = { waiting: [], frozen: false, answered: 0 };
     return response;
   };
   const load = (src) => new Promise((done) => Object.assign(new Image(), { src, onload() { done(this); } }));
-  let [picture, shownAt] = [null, { answered: -1, time: 0 }];
+  let [picture, shownAt] = [null, -1];
   camera.show = async (frames) => {
     sessionStorage.table = frames[frames.length - 1];
     camera.waiting.push(...(await Promise.all(frames.map(load))));
   };
+  camera.play = async (frames) => {
+    await camera.show(frames);
+    for (let [left, since] = [0, 0]; camera.waiting.length; await new Promise((done) => setTimeout(done, 50))) {
+      if (left !== camera.waiting.length) [left, since] = [camera.waiting.length, performance.now()];
+      if (performance.now() - since > 30000) throw new Error("The page has stopped sending frames.");
+    }
+  };
   if (window === top && sessionStorage.table) camera.show([sessionStorage.table]);
   if (window === top) setInterval(() => {
-    if (camera.waiting.length && camera.answered > shownAt.answered && performance.now() - shownAt.time > 60) {
-      [picture, shownAt] = [camera.waiting.shift(), { answered: camera.answered, time: performance.now() }];
+    if (camera.waiting.length && camera.answered > shownAt) {
+      [picture, shownAt] = [camera.waiting.shift(), camera.answered];
     }
     if (!picture) return;
     pen.drawImage(picture, 0, 0);
     pen.fillStyle = `rgb(255 255 255 / ${camera.frozen ? 0 : Math.random() / 12})`;
     pen.fillRect(0, 0, 10, 10);
-  }, 100);
+  }, 1000 / camera.rate);
   navigator.mediaDevices.getUserMedia = async () => canvas.captureStream();
 }
 """
@@ -67,31 +73,15 @@ def expect_scores(pages, *scores):
 def open_filming_page(open_page, url, table, *arguments, **options):
     """The Game tab on a device whose camera shows this table."""
     page = open_page("about:blank", *arguments, **options)
-    page.add_init_script(f"if (location.protocol.startsWith('http')) {{ {PAGE_CAMERA} }}")
+    page.add_init_script(f"window.camera = {{ rate: {RATE} }}; if (location.host) {{ {PAGE_CAMERA} }}")
     page.goto(url)
     page.evaluate("(frames) => camera.show(frames)", _data_urls(table.still()))
     return page
 
 
-@contextmanager
-def playing(page, frames):
-    """The scene plays while the block runs, and has ended after it."""
-    page.evaluate("(frames) => camera.show(frames)", _data_urls(frames))
-    yield
-    page.evaluate(
-        """async () => {
-            const giveUp = performance.now() + 60000;
-            while (camera.waiting.length) {
-                if (performance.now() > giveUp) throw new Error("The page has stopped sending frames.");
-                await new Promise((done) => setTimeout(done, 50));
-            }
-        }"""
-    )
-
-
 def play(page, frames):
-    with playing(page, frames):
-        pass
+    """Show a scene to the page's camera, and wait for its end."""
+    page.evaluate("(frames) => camera.play(frames)", _data_urls(frames))
 
 
 def _data_urls(frames):

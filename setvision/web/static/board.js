@@ -2,7 +2,7 @@
 // second even when nothing changes, and so silence means that it cannot be reached.
 
 import { LOST } from "./api.js";
-import { sleep } from "./dom.js";
+import { showProblem, sleep } from "./dom.js";
 import { synchronise, timedRequest } from "./game/clock.js";
 import { state, update } from "./game/state.js";
 
@@ -34,10 +34,12 @@ export async function followBoard(buzzerKey = () => "") {
     try {
       news = await timedRequest(`/page/board?${new URLSearchParams({ seen, key })}`, PATIENCE_SECONDS);
     } catch (error) {
+      if (!state.board) showProblem(error.message); // There is no banner yet to say it.
       update({ lost: error.message });
       await sleep(RETRY_MS);
       continue;
     }
+    if (state.lost && !state.board) showProblem(null);
     expectNews();
     synchronise();
     const { you, time, ...board } = news;

@@ -51,7 +51,7 @@ export async function filmHere() {
   if (!camera.stream) return;
   wasFilming.set(true);
   update({ filmsHere: true });
-  const asking = request("/page/camera", { on: false, device });
+  const asking = request("/page/camera", { on: false, device }, FRAME_SECONDS);
   claim = asking.catch(() => {});
   await asking;
 }

@@ -1,11 +1,11 @@
 // A player's screen: the ruling, the scores and a buzzer.
 
-import { request } from "./api.js";
 import { followBoard } from "./board.js";
 import { keepAwake } from "./device.js";
 import { listeningSign } from "./dispute/listening.js";
 import { muteButton } from "./dispute/speech.js";
-import { button, byId, html, redraw, reporting, setText } from "./dom.js";
+import { button, byId, html, redraw, setText } from "./dom.js";
+import { attempt } from "./game/acts.js";
 import { serverTime } from "./game/clock.js";
 import { evidence } from "./game/evidence.js";
 import { openGuess } from "./game/guess.js";
@@ -20,7 +20,7 @@ const PRESSED_MS = 700; // The server waits a moment for earlier buzzes that are
 
 const buzzer = byId("buzz");
 const sign = html("div", { id: "listening" });
-const send = (path, fields) => reporting(request)(path, { key: buzzerKey(), ...fields }, BUZZ_SECONDS);
+const send = (path, fields) => attempt(path, { key: buzzerKey(), ...fields }, BUZZ_SECONDS);
 
 async function buzz(event) {
   const press = event.timeStamp;

@@ -4,7 +4,7 @@ import { request } from "../api.js";
 import { button, byId, html, redraw, reporting, setText } from "../dom.js";
 import { remembered } from "./memory.js";
 import { closeSheet, openSheet } from "./sheet.js";
-import { state, update, watch } from "./state.js";
+import { people, state, update, watch } from "./state.js";
 
 const HAS_A_BUZZER = 409;
 
@@ -37,7 +37,7 @@ byId("join").onsubmit = (event) => {
   join(event.target.player.value);
 };
 
-watch(({ board }) => [board.players.filter(({ seat }) => seat).map(({ name, buzzer }) => ({ name, buzzer }))], (players) => {
+watch(({ board }) => [people(board).map(({ name, buzzer }) => ({ name, buzzer }))], (players) => {
   byId("join").player.placeholder = players.length ? "Or type your name" : "Your name";
   redraw(byId("names"), players.map(({ name, buzzer }) =>
     button([html("bdi", {}, name), buzzer && html("span", { class: "chip" }, "has a buzzer")], () => join(name))));

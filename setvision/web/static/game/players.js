@@ -4,7 +4,7 @@ import { request } from "../api.js";
 import { button, html, redraw, reporting } from "../dom.js";
 import { act } from "./acts.js";
 import { closeSheet, openSheet } from "./sheet.js";
-import { state, update, watch } from "./state.js";
+import { people, state, update, watch } from "./state.js";
 
 const MOST_PLAYERS = 8;
 const NAME = { name: "player", maxlength: 40, required: "", autocomplete: "off", autocapitalize: "words", enterkeyhint: "done" };
@@ -48,7 +48,7 @@ async function add(event) {
 
 const form = html("form", { class: "entry", onsubmit: add }, name, html("button", { class: "primary" }, "Add"));
 
-watch(({ board, seating }) => [board.players.filter(({ seat }) => seat).map(({ name, buzzer }) => ({ name, buzzer })), seating], (players, seating) => {
+watch(({ board, seating }) => [people(board).map(({ name, buzzer }) => ({ name, buzzer })), seating], (players, seating) => {
   form.hidden = players.length >= MOST_PLAYERS;
   redraw(list, players.map(({ name, buzzer }) => html("li", {},
     html("bdi", { title: name }, name),

@@ -5,9 +5,7 @@ import { openReplay } from "../dispute/replay.js";
 import { button, html, redraw } from "../dom.js";
 import { act } from "./acts.js";
 import { openGuess } from "./guess.js";
-import { state, watch } from "./state.js";
-
-export const seatedNames = (board) => board.players.filter(({ seat }) => seat).map(({ name }) => name);
+import { namesOf, state, watch } from "./state.js";
 
 export const replay = (call) => openReplay(call, state.board.players, act);
 
@@ -19,7 +17,7 @@ function answers(call, names) {
 
 export const question = html("div", { id: "question", class: "note unsure", role: "group", "aria-label": "A question" });
 
-watch(({ board }) => [board.calls.filter((call) => call.question), seatedNames(board), board.red], ([call, ...others], names, red) => {
+watch(({ board }) => [board.calls.filter((call) => call.question), namesOf(board), board.red], ([call, ...others], names, red) => {
   question.hidden = !call;
   if (!call) return redraw(question);
   const choices = answers(call, names);
@@ -31,12 +29,12 @@ watch(({ board }) => [board.calls.filter((call) => call.question), seatedNames(b
     html("div", { class: "answers", style: `--columns:${choices.length > 4 ? Math.ceil(choices.length / 2) : choices.length}` }, choices));
 });
 
-const guess = () => openGuess(seatedNames(state.board), (player, card) => act({ action: "guess", player, card }));
+const guess = () => openGuess(namesOf(state.board), (player, card) => act({ action: "guess", player, card }));
 
 // What can be done only at some moments of a game.
 export const offers = html("div", { id: "offers", class: "row" });
 
-watch(({ board }) => [board.mayGuess && seatedNames(board).length > 0, board.allowed.includes("start")], (mayGuess, mayStart) => {
+watch(({ board }) => [board.mayGuess && namesOf(board).length > 0, board.allowed.includes("start")], (mayGuess, mayStart) => {
   offers.hidden = !mayGuess && !mayStart;
   redraw(offers,
     mayGuess && button("Name the face-down card", guess, { class: "primary" }),

@@ -4,7 +4,7 @@ import { redChoice } from "../choices.js";
 import { html, redraw } from "../dom.js";
 import { act } from "./acts.js";
 import { fairGame } from "./handicap.js";
-import { state, watch } from "./state.js";
+import { namesOf, state, watch } from "./state.js";
 
 const setRules = (rules) => act({ action: "rules", rules }, { repeats: true });
 const secondsWord = (seconds) => `${seconds} second${seconds === 1 ? "" : "s"}`;
@@ -13,6 +13,7 @@ const secondsWord = (seconds) => `${seconds} second${seconds === 1 ? "" : "s"}`;
 const times = (usual, now, word) => [...new Set([...usual, now])].sort((a, b) => a - b).map((seconds) => [seconds, word(seconds)]);
 
 let pending = 0;
+let skipped = false;
 
 // The form is drawn again only when no change is on its way, or an older answer would flick a newer choice back.
 async function change(rules) {
@@ -84,16 +85,13 @@ function handicaps(rules, players) {
 
 export const rulesPanel = html("form", { id: "rules", onsubmit: (event) => event.preventDefault() });
 
-let skipped = false;
-const seated = (board) => board.players.filter(({ seat }) => seat).map(({ name }) => name);
-
 function draw() {
-  const [{ rules }, players] = [state.board, seated(state.board)];
+  const [{ rules }, players] = [state.board, namesOf(state.board)];
   skipped = pending > 0;
   if (state.step === "rules" && !skipped) redraw(rulesPanel, game(state.board, players), houseRules(rules), handicaps(rules, players));
 }
 
-watch(({ board, step }) => [board.rules, seated(board), board.red, board.joined, step], draw);
+watch(({ board, step }) => [board.rules, namesOf(board), board.red, board.joined, step], draw);
 
 // The word chosen for red ink anywhere on this device holds for the game too.
 export function shareColourName() {

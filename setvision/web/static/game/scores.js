@@ -1,6 +1,6 @@
 // The ruling and the scores, which every screen shows.
 
-import { button, html, redraw, showBanner } from "../dom.js";
+import { button, html, redraw, setText, showBanner } from "../dom.js";
 import { watch } from "./state.js";
 
 const SIZES = [1, 0.88, 0.77, 0.67, 0.58, 0.5, 0.42, 0.35];
@@ -40,13 +40,22 @@ function tile({ name, score, wins, out, seat }, holder, you, onPlayer) {
   return onPlayer && seat ? button(parts, () => onPlayer(name), marks) : html("div", marks, parts);
 }
 
+// How long the game has run.
+export function gameClock(tag) {
+  const element = html(tag, { class: "figures" });
+  watch(({ time }) => [Math.floor(time)], (seconds) => setText(element, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`));
+  return element;
+}
+
 // `onPlayer` makes each score a button.
 export function scoreboard(onPlayer = null) {
   const element = html("div", { id: "scores" });
+  const rival = html("div", { class: "tile" }, html("bdi", {}, "Time"), gameClock("b")); // Of someone who plays alone.
   watch(({ board, you }) => [board.players, board.holder, you], (players, holder, you) => {
-    element.style.setProperty("--columns", players.length > 4 ? Math.ceil(players.length / 2) : players.length);
-    element.dataset.rows = players.length > 4 ? 2 : 1;
-    redraw(element, players.map((player) => tile(player, holder, you, onPlayer)));
+    const tiles = [...players.map((player) => tile(player, holder, you, onPlayer)), ...(players.length === 1 ? [rival] : [])];
+    element.dataset.rows = tiles.length > 4 ? 2 : 1;
+    element.style.setProperty("--columns", Math.ceil(tiles.length / element.dataset.rows));
+    redraw(element, tiles);
   });
   watch(({ lost }) => [Boolean(lost)], (stale) => element.classList.toggle("stale", stale));
   return element;

@@ -2,14 +2,14 @@
 
 import { button, html, redraw } from "../dom.js";
 import { act } from "./acts.js";
-import { state, update, watch } from "./state.js";
+import { people, state, update, watch } from "./state.js";
 
 export const seats = html("div", { id: "seats" });
 
 const seated = new Set();
 
 // The next player who has not been seated from this screen, so that a whole table is seated with one tap each.
-export const nextToSeat = () => state.board.players.find(({ name, seat }) => seat && !seated.has(name))?.name ?? null;
+export const nextToSeat = () => people(state.board).find(({ name }) => !seated.has(name))?.name ?? null;
 
 export function seatAt([x, y]) {
   if (!state.seating) return;
@@ -27,7 +27,7 @@ function label({ name, seat: [x, y] }, movable, chosen) {
   }, { style, "aria-pressed": chosen });
 }
 
-watch(({ board, step, seating }) => [board.players.filter(({ seat }) => seat).map(({ name, seat }) => ({ name, seat })), step, seating],
+watch(({ board, step, seating }) => [people(board).map(({ name, seat }) => ({ name, seat })), step, seating],
   (players, step, seating) => {
     seats.classList.toggle("seating", Boolean(seating)); // The place that is wanted may be under another name.
     redraw(seats, step !== "camera" && players.map((player) => label(player, step === "players", player.name === seating)));

@@ -1,6 +1,6 @@
 // Setting up, in the order that a host does it: aim the camera, name and seat the players, choose the rules.
 
-import { button, html, redraw } from "../dom.js";
+import { button, html, redraw, showProblem } from "../dom.js";
 import { act } from "./acts.js";
 import { cameraPanel } from "./cameras.js";
 import { remembered } from "./memory.js";
@@ -38,6 +38,7 @@ export function stepButtons() {
 
 // Every host screen leaves the steps when any of them starts the game.
 watch(({ board }) => [board.started], (started) => {
+  if (!started && state.step === null) showProblem("setvision was started afresh on the computer, without the game that was being played.");
   queueMicrotask(() => openStep(started ? null : lastStep.value ?? "camera"));
 });
 

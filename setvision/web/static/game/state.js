@@ -6,6 +6,10 @@ export const state = {
   lost: null, // Why the board may be out of date.
 };
 
+// The players who have a seat, which the computer has not.
+export const people = (board) => board.players.filter(({ seat }) => seat);
+export const namesOf = (board) => people(board).map(({ name }) => name);
+
 const watchers = [];
 
 export function update(changes) {

@@ -3,14 +3,13 @@
 import { face } from "../cards.js";
 import { button, html, redraw, setText } from "../dom.js";
 import { replay } from "./questions.js";
+import { gameClock } from "./scores.js";
 import { watch } from "./state.js";
 
 const deck = html("span");
-const elapsed = html("span", { id: "elapsed", class: "figures" });
 const list = html("ol", { id: "calls" });
 
 watch(({ board }) => [board.deck], (text) => setText(deck, text));
-watch(({ time }) => [Math.floor(time)], (seconds) => setText(elapsed, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`));
 
 watch(({ board }) => [board.calls, board.red], (calls, red) => redraw(list, [...calls].reverse().map((call) =>
   html("li", { class: call.tone },
@@ -18,4 +17,4 @@ watch(({ board }) => [board.calls, board.red], (calls, red) => redraw(list, [...
     html("span", { class: "faces" }, call.cards.map((card) => face(card, { red }))),
     (call.cards.length > 0 || call.tone === "wrong") && button("Replay", () => replay(call), { "aria-label": `Replay ${call.number}` })))));
 
-export const takes = html("div", { id: "takes", class: "stack" }, html("p", { class: "tally quiet" }, deck, elapsed), list);
+export const takes = html("div", { id: "takes", class: "stack" }, html("p", { class: "tally quiet" }, deck, gameClock("span")), list);
