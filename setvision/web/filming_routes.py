@@ -25,7 +25,7 @@ from setvision.web.photo_routes import decode_frame
 from setvision.web.requests import MAX_FRAME_MB, Worker, field, read_json
 from setvision.web.table_host import TableHost
 
-_MOST_FRAME_DELAY_SECONDS = 1
+_MOST_FRAME_DELAY_SECONDS = 4  # The page gives a frame up after three.
 _PREVIEW_SIDE = 960
 _NOBODY = ""
 _WILL_NOT_OPEN = (
