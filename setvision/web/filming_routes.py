@@ -16,7 +16,7 @@ from starlette.routing import Route
 from setvision.errors import SetvisionError
 from setvision.pictures.arrays import Pixels
 from setvision.pictures.encoding import as_jpeg
-from setvision.video.frames import Source
+from setvision.video.frames import Frame, Source
 from setvision.video.sources import open_source
 from setvision.web.game_payloads import sight_payload
 from setvision.web.own_camera import OwnCamera
@@ -120,8 +120,8 @@ class FilmingRoutes:
         self._host.game.feed(time, frame_bgr, from_sensor)
         self._latest = frame_bgr
 
-    def _feed_own(self, frame_bgr: Pixels) -> None:
-        self._feed(self._host.clock(), frame_bgr, from_sensor=False)  # A live source notices a freeze itself.
+    def _feed_own(self, frame: Frame) -> None:
+        self._feed(self._host.clock(), frame.pixels_bgr, frame.from_sensor)
 
     def _note_own(self, running: bool, trouble: str | None) -> None:
         if trouble and not self._host.camera_trouble:

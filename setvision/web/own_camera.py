@@ -7,16 +7,13 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from setvision.pictures.arrays import Pixels
-from setvision.video.frames import Source
+from setvision.video.frames import Frame, Source
 
 
 class OwnCamera:
     """On its own thread, `feed` gets each frame, and `note` hears whether it still runs and what is wrong."""
 
-    def __init__(
-        self, source: Source, feed: Callable[[Pixels], None], note: Callable[[bool, str | None], None]
-    ) -> None:
+    def __init__(self, source: Source, feed: Callable[[Frame], None], note: Callable[[bool, str | None], None]) -> None:
         self._source, self._feed, self._note = source, feed, note
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
@@ -45,4 +42,4 @@ class OwnCamera:
             if not source.is_live:  # A film plays no faster than it was made.
                 self._stopping.wait(frame.time - last_time - (time.monotonic() - last_fed))
                 last_time, last_fed = frame.time, time.monotonic()
-            self._feed(frame.pixels_bgr)
+            self._feed(frame)

@@ -25,8 +25,10 @@ export async function choose(card) {
 
 export const pointing = html("div", { id: "pointing" });
 
-watch(({ chosen = [], board, step, sight }) => [chosen, board.take, board.red, !step && Boolean(board.camera && sight?.cards.length)], (chosen, take, red, shown) => {
-  pointing.hidden = !shown;
+watch(({ chosen = [], board, step, sight }) => [
+  chosen, board.take, board.red, !step && board.allowed.includes("point_at") && Boolean(sight), sight?.putBack.length > 0,
+], (chosen, take, red, shown, puttingBack) => {
+  pointing.hidden = !chosen.length && (!shown || puttingBack); // The ruling's cards need the room.
   redraw(pointing, chosen.length ? [
     chosen.map((card) => face(card, { red })),
     html("span", {}, chosen.length < take ? `Tap ${take - chosen.length} more` : ""),

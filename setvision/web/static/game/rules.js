@@ -50,10 +50,10 @@ const group = (title, ...rows) => html("fieldset", { class: "panel" }, html("leg
 function game({ rules, red, joined }, players) {
   const ultra = rules.variant === "ultraset";
   return group("The game",
-    choice("Play", [["set", "SET"], ["ultraset", "UltraSet"]], rules.variant, (variant) => ({ variant, ...(variant === "ultraset" && { last_card_down: false }) })),
+    choice("Which game", [["set", "SET"], ["ultraset", "UltraSet"]], rules.variant, (variant) => ({ variant, ...(variant === "ultraset" && { last_card_down: false }) })),
     note(ultra && "Take four cards: two pairs that the same fifth card would each make into a set."),
     deck(rules, red),
-    note(rules.quick_start && "Play with those 27 cards only, and lay out nine."),
+    note((rules.quick_start || rules.beginner) && `Before you start, put the other cards away and deal ${rules.beginner ? "twelve" : "nine"} of these 27.`),
     !ultra && toggle(rules, "last_card_down", "Deal the last card face down"),
     html("label", {}, html("span", {}, "The game had begun before filming"),
       html("input", { type: "checkbox", checked: joined ? "" : null, onchange: ({ target }) => act({ action: "joined", on: target.checked }) })),
