@@ -53,7 +53,7 @@ class Table:
             sightings = tuple(replace(seen) for seen in self.seen if seen.corners not in self.covered)
             backs = tuple(quad for quad in self.backs if quad not in self.covered)
             tips = tuple(Fingertips(point, SEATS[seat]) for (seat, _), point in self.hands.items())
-            self.tracker.look(Look(self.time, self, sightings, backs, tips))
+            self.tracker.look(Look(self.time, self, sightings, backs, tips, size_wh=(700, 700)))
             before, self.state = self.state, self.tracker.state(self.time)
             self.events += filter(None, [self.reporter.report(self.state)])
             for seen in before.cards:
@@ -153,6 +153,16 @@ def test_a_card_held_still_over_the_table_is_not_dealt_until_it_is_let_go(table)
     assert len(table.events[-1].cards) == 13
 
 
+def test_a_set_that_is_held_up_for_long_is_not_back_on_the_table(table):
+    shown = table.seen[:3]
+    for seen in shown:
+        table.lift((("South", 1), seen.card))
+    table.wait()
+    table.seen, table.held = [*table.seen, *shown], {seen.corners for seen in shown}
+    table.wait(8)
+    assert (len(table.ids), len(table.taken)) == (9, 1)
+
+
 def test_a_symbol_covered_for_a_while_is_no_swap_but_a_card_in_its_very_place_is():
     three, two = parse_card("3 red solid ovals"), parse_card("2 red solid ovals")
     table = Table([read(three, quad_at(4, 0))])
@@ -205,7 +215,7 @@ def test_a_certain_card_is_doubted_beside_its_twin(table):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_what_is_seen_wins_over_what_is_remembered_within_two_calm_seconds(table, seed):
-    rng, tracks = random.Random(seed), table.tracker.tracks
+    rng, tracks = random.Random(seed), table.tracker.layout.tracks
     for fault in rng.choices(["phantom", "lost", "misnamed", "misplaced"], k=rng.randint(1, 3)):
         track, stranger = rng.choice(tracks), rng.choice(DECK[12:])
         anywhere = quad_at(rng.uniform(-0.5, 4), rng.uniform(-0.5, 2.5))

@@ -24,7 +24,7 @@ STRAY_SECONDS = 6
 
 _GOOD_TAKE, _WRONG_TAKE = 4.6, -1.0
 _LULL_COST = 0.8  # For each second between one card and the next.
-_FRESH_STRAY, _STALE_STRAY, _STALING = 0.0, -2.5, 1.5  # The last is for each quiet second.
+_STALING, _STALEST = 1.5, -2.5  # A stray's cost for each quiet second, and its lowest score.
 _CLEAR_LEAD = 0.98
 _PATIENCE_SECONDS = 3
 _MOST_CARDS = 9
@@ -110,9 +110,7 @@ def _weight(group: Group, odds: Callable[[Left], Mapping[str, float]], variant: 
 
 def _stray_score(quiet: float, state: TableState) -> float:
     """A stray may be part of a take that is still going on, above all while cards are hidden."""
-    if state.hidden:
-        return max(_STALE_STRAY, _FRESH_STRAY + 0.5 - _STALING * quiet)
-    return max(_STALE_STRAY, _FRESH_STRAY - _STALING * quiet)
+    return max(_STALEST, bool(state.hidden) / 2 - _STALING * quiet)
 
 
 def _is_good(group: Group, variant: Variant) -> bool:
@@ -122,4 +120,4 @@ def _is_good(group: Group, variant: Variant) -> bool:
 def _is_carried_off(group: Group, quiet: float, state: TableState) -> bool:
     """Any cards could be a wrong take, so the hand must first have had its chance to lay them down again."""
     hands = {reach.hand for each in group for reach in reaches_of(each.departure) if reach.grip > 0.5}
-    return quiet >= _PATIENCE_SECONDS or not (hands & state.hands or state.changing)
+    return quiet >= _PATIENCE_SECONDS or not (hands & state.hands or (state.changing and quiet < 1))

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
 
-from setvision.geometry import CARD_ASPECT, Point, Quad, angle_between, card_length, on_card
-from setvision.tracking.look import Fingertips
+from setvision.geometry import CARD_ASPECT, Point, Quad, angle_between, card_length, on_card, projected
+from setvision.tracking.look import Fingertips, Look
 from setvision.tracking.state import Departure, Reach
 
 _LOST_SECONDS = 0.5
@@ -26,17 +26,30 @@ _LINGERING = 5  # Card lengths a second. A faster hand is passing over.
 class _Hand:
     id: int
     path: deque[tuple[float, Fingertips]] = field(default_factory=deque)
-    heading: complex = 0
-    """The sum of the directions, from the picture's middle, in which its arm has come in."""
+    shoulder: complex = 0
+    """The sum of the directions, from the picture's middle, in which its arm has led."""
+    entry: complex = 0
+    """The direction in which it came into the picture, if that was seen."""
 
     @property
     def origin(self) -> Point:
-        reach = 2 * max(abs(self.heading.real), abs(self.heading.imag), 1e-9)
-        return 0.5 + self.heading.real / reach, 0.5 + self.heading.imag / reach
+        way = self.shoulder + self.entry * abs(self.shoulder) / 2
+        reach = 2 * max(abs(way.real), abs(way.imag), 1e-9)
+        return 0.5 + way.real / reach, 0.5 + way.imag / reach
 
-    def add(self, time: float, tips: Fingertips) -> None:
-        self.path.append((time, tips))
-        self.heading += cmath.rect(1, math.atan2(tips.origin[1] - 0.5, tips.origin[0] - 0.5))
+    def add(self, look: Look, tips: Fingertips) -> None:
+        width, height = look.size_wh
+        [(x, y)] = projected((tips.point,), look.to_frame)
+        if not self.shoulder and max(abs(x / width - 0.5), abs(y / height - 0.5)) > 1 / 3:
+            self.entry = _direction((x / width, y / height), look.size_wh)
+        self.shoulder += _direction(tips.origin, look.size_wh)
+        self.path.append((look.time, tips))
+
+
+def _direction(fractions: Point, size_wh: tuple[int, int]) -> complex:
+    """Players sit round a shape that is squarer than the picture, so a corner belongs more to its short side."""
+    (x, y), (width, height) = fractions, size_wh
+    return cmath.rect(1, math.atan2((y - 0.5) * math.sqrt(height), (x - 0.5) * math.sqrt(width)))
 
 
 class Hands:
@@ -52,25 +65,26 @@ class Hands:
             hand.id: hand.path[-1][1].point for hand in self._hands if self._time - hand.path[-1][0] < _LOST_SECONDS
         }
 
-    def follow(self, time: float, fingertips: Sequence[Fingertips], length: float) -> None:
+    def follow(self, look: Look, length: float) -> None:
         """An arm keeps its side of the table, so hands that cross are not mixed up. `length` is a card's."""
+        time = look.time
         for hand in self._hands:
             while hand.path and time - hand.path[0][0] > _REMEMBERED_SECONDS:
                 hand.path.popleft()
         self._hands = [hand for hand in self._hands if hand.path]
         present = self.in_view
-        self._time, fingertips = time, _distinct(fingertips, length)
+        self._time, fingertips = time, _distinct(look.fingertips, length)
         free = list(fingertips)
         pairs = [(hand, tips) for hand in self._hands if hand.id in present for tips in fingertips]
         for strain, hand, tips in sorted(
             ((_strain(time, hand, tips, length), hand, tips) for hand, tips in pairs), key=lambda each: each[0]
         ):
             if strain < 1 and tips in free and hand.path[-1][0] < time:
-                hand.add(time, tips)
+                hand.add(look, tips)
                 free.remove(tips)
         for tips in free:
             self._hands.append(_Hand(next(self._ids)))
-            self._hands[-1].add(time, tips)
+            self._hands[-1].add(look, tips)
 
     def departure(self, quad: Quad, seen_at: float) -> Departure:
         """When and by whom a card was taken from this place, where it still lay at `seen_at`."""

@@ -9,8 +9,8 @@ from setvision.geometry import SAME_PLACE, Quad, centre, off_centre, same_outlin
 from setvision.tracking.look import Place, points_on
 from setvision.tracking.track import DOUBTFUL_SECONDS, GRUDGING_SECONDS, PLAIN_SECONDS, Track, is_touched
 
-_ENOUGH_TO_TELL = 0.4  # The share of a place that must show.
-_TORN = 0.25
+ENOUGH_TO_TELL = 0.4
+"""The share of a place that must show, or that hides a card past reading."""
 
 
 def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], strangers: Sequence[Track]) -> float:
@@ -23,12 +23,16 @@ def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], strange
     homes = [each.home for each in strangers]
     unexplained = max(0, place.card - overlaid)
     free = min(1 - place.covered, place.bare + overlaid)
-    if free > max(_ENOUGH_TO_TELL, 2 * unexplained):
-        return PLAIN_SECONDS / (free - _ENOUGH_TO_TELL) * (1 - _ENOUGH_TO_TELL)
+    if free > max(ENOUGH_TO_TELL, 2 * unexplained):
+        return PLAIN_SECONDS / (free - ENOUGH_TO_TELL) * (1 - ENOUGH_TO_TELL)
     if any(each.certain and each.card == track.card for each in strangers):
         return DOUBTFUL_SECONDS
     # On a white table the lookout may be torn between a card and none. The finder, which saw none, decides.
-    if place.bare > _TORN > place.covered and place.still_for > PLAIN_SECONDS and not any(map(track.lies_at, homes)):
+    if (
+        place.bare > ENOUGH_TO_TELL / 2 > place.covered
+        and place.still_for > PLAIN_SECONDS
+        and not any(map(track.lies_at, homes))
+    ):
         return DOUBTFUL_SECONDS
     if is_touched(place):
         return math.inf
@@ -37,7 +41,7 @@ def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], strange
     is_replaced = any(track.lies_at(each.home) and each.certain for each in strangers)
     # Something like a card lies there. Where nothing has changed, it is the same card, and the reader has faltered.
     if (
-        track.disturbed or is_replaced or overlaid > _ENOUGH_TO_TELL / 2 or not track.certain
+        track.disturbed or is_replaced or overlaid > ENOUGH_TO_TELL / 2 or not track.certain
     ) and place.still_for > PLAIN_SECONDS:
         return GRUDGING_SECONDS
     return math.inf

@@ -10,9 +10,9 @@ import numpy as np
 from setvision.pictures.arrays import Floats, Pixels, as_mask
 from setvision.watching import changes
 from setvision.watching.lookout import Outlook, look_out
-from setvision.watching.motion import Motion
+from setvision.watching.motion import CALM_SECONDS, Motion
 
-_RESTING_SECONDS, _LIFELESS_SECONDS, _LIFELESS_ON_A_CARD_SECONDS = 0.4, 3, 45
+_LIFELESS_SECONDS, _LIFELESS_ON_A_CARD_SECONDS = 3, 45
 _PERHAPS_A_PERSON = 0.1
 _CLEAR_OF_PEOPLE = np.ones((5, 5), np.uint8)  # In the lookout's cells.
 _USUAL_GAIN, _USUAL_TINT = (0.4, 2.5), 1.3
@@ -38,14 +38,14 @@ class Backdrop:
 
         What it takes for a person and never moves is taken in too, though reluctantly where that hides a card.
         """
-        patience = np.full(self._clear.shape, _RESTING_SECONDS, np.float32)
+        patience = np.full(self._clear.shape, CALM_SECONDS, np.float32)
         if not self._clear.all():
             count, labels = cv2.connectedComponents(as_mask(~self._clear))
             figures = labels.astype(np.intp)
             waits = np.full(count, _LIFELESS_SECONDS, np.float32)
             waits[figures[changes.footprint(figures.shape, unseen_cards) > 0]] = _LIFELESS_ON_A_CARD_SECONDS
             waits[figures[self._motion.still_seconds < _LIFELESS_SECONDS]] = np.inf
-            waits[0] = _RESTING_SECONDS
+            waits[0] = CALM_SECONDS
             patience = waits[figures]
         resting = as_mask(self._motion.still_seconds > patience)
         self._picture = cv2.copyTo(self._motion.picture, resting, self._as_now_exposed())

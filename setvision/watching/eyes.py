@@ -15,14 +15,12 @@ from setvision.tracking.look import STILL_STEPS_A_SECOND, Chart, Fingertips, Loo
 from setvision.watching import changes
 from setvision.watching.backdrop import Backdrop
 from setvision.watching.lookout_io import LOOKOUT_STRIDE
-from setvision.watching.motion import Motion
+from setvision.watching.motion import CALM_SECONDS, Motion
 from setvision.watching.sightings import Spotter, View
 from setvision.watching.steadying import layout_shift
 
 _MOST_DRIFT = 0.04  # Of the picture's width.
-_CALM_SECONDS = 0.3
-_RESTLESS_SECONDS = 2
-_UPSET_AT_MOST_SECONDS = 2
+_PATIENCE_SECONDS = 2  # For a picture to calm down or come into focus, and between two checks of a still one.
 _MOSTLY_COVERED = 0.6
 _A_LAYOUT = 5  # More cards than one take or deal moves.
 _CELL = np.ones((LOOKOUT_STRIDE, LOOKOUT_STRIDE), np.uint8)
@@ -55,16 +53,21 @@ class Eyes:
             self._upset_at = None
             return self._plain_look(time, chart)
         self._upset_at = time if self._upset_at is None else self._upset_at
-        is_calm = time - self._motion.moved_at >= _CALM_SECONDS or time - self._upset_at > _UPSET_AT_MOST_SECONDS
+        return self._upset_look(time, frame_bgr, chart, time - self._upset_at)
+
+    def _upset_look(self, time: float, frame_bgr: Pixels, chart: Chart, seconds: float) -> Look:
+        """Once the picture is calm, it is another scene, a swept table, or one that cannot be made out."""
+        is_calm = time - self._motion.moved_at >= CALM_SECONDS or seconds > _PATIENCE_SECONDS
         strange = sum(seen.certain and not self._is_in_place(seen.card) for seen in self._spotter.sightings)
         is_lost = self._backdrop.is_lost([warped(quad, self._to_steady) for quad in self._landmarks.values()])
-        if not is_calm or (is_lost and strange < _A_LAYOUT - 2):
-            blind = is_lost and time - self._upset_at >= _CALM_SECONDS
-            return Look(time, None, blind=blind, to_frame=_flat(self.to_frame), size_wh=self._motion.frame_wh)
-        self._landmarks, self._upset_at = {}, None
-        if is_lost or strange >= _A_LAYOUT:
+        if is_calm and strange >= (_A_LAYOUT - 2 if is_lost else _A_LAYOUT):
+            self._landmarks = {}
             return replace(self._plain_look(time, self._start_over(time, frame_bgr, self.to_frame)), new_scene=True)
-        return self._plain_look(time, chart)
+        is_unreadable = sum(chart.at(quad).card > 0.5 for quad in self._unseen()) >= _A_LAYOUT
+        if is_calm and not is_lost and not is_unreadable:
+            return self._plain_look(time, chart)
+        blind = seconds >= (CALM_SECONDS if is_lost else _PATIENCE_SECONDS)
+        return Look(time, None, blind=blind, to_frame=_flat(self.to_frame), size_wh=self._motion.frame_wh)
 
     def _follow_camera(self, time: float, frame_bgr: Pixels) -> None:
         height, width = frame_bgr.shape[:2]
@@ -98,7 +101,7 @@ class Eyes:
         # A last look once all is still lets the backdrop take in what has come to rest.
         since_motion, since_look = time - self._motion.moved_at, time - self._looked_at
         if self._looked_at < self._motion.moved_at or since_look >= max(
-            2 * _CALM_SECONDS, min(since_motion, _UPSET_AT_MOST_SECONDS)
+            2 * CALM_SECONDS, min(since_motion, _PATIENCE_SECONDS)
         ):
             self._outlook, self._looked_at = self._backdrop.look_out(), time
         outlook, middle = self._outlook, LOOKOUT_STRIDE // 2
@@ -118,21 +121,27 @@ class Eyes:
             return True
         if spotter.searched_at > self._motion.moved_at:
             return False
-        has_calmed = since >= _RESTLESS_SECONDS and time - self._motion.moved_at >= _CALM_SECONDS
+        has_calmed = since >= _PATIENCE_SECONDS and time - self._motion.moved_at >= CALM_SECONDS
         if has_calmed or self._is_upset(chart):
             return True
         read = [warped(quad, _TO_CELLS @ self._to_steady) - 0.5 for quad in spotter.outlines]
         unread = as_mask(self._outlook.card > 0.5) & ~changes.footprint(self._still.shape, read, 1.25)
-        unread &= as_mask((self._still > 0) & (self._still <= since + _CALM_SECONDS) & (self._outlook.held < 0.5))
+        unread &= as_mask((self._still > 0) & (self._still <= since + CALM_SECONDS) & (self._outlook.held < 0.5))
         return int(np.count_nonzero(unread)) > min((cv2.contourArea(quad) for quad in read), default=0) / 4
 
     def _is_in_place(self, card: Card) -> bool:
         quad, sightings = self._landmarks.get(card), self._spotter.sightings
         return bool(quad) and any(seen.card == card and _is_at(quad, seen.corners) for seen in sightings)
 
+    def _unseen(self) -> list[Quad]:
+        """The places of the cards that do not show. A doubtful reading there may be the same card."""
+        doubtful = [seen.corners for seen in self._spotter.sightings if not seen.certain] + list(self._spotter.backs)
+        moved = (quad for card, quad in self._landmarks.items() if not self._is_in_place(card))
+        return [quad for quad in moved if not any(_is_at(quad, other) for other in doubtful)]
+
     def _is_upset(self, chart: Chart) -> bool:
         """Whether most of the cards have vanished at once, or most of the picture is covered."""
-        unseen = [quad for card, quad in self._landmarks.items() if not self._is_in_place(card)]
+        unseen = self._unseen()
         if len(unseen) <= len(self._landmarks) / 2:
             return False
         vanished = sum(chart.at(quad).covered < 0.15 for quad in unseen)

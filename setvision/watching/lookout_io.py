@@ -27,12 +27,11 @@ TO_SEAT = slice(4, 6)
 """On an arm, the unit vector towards where it comes into the picture."""
 LOOKOUT_OUTPUTS = 6
 
-_LEVELS = np.arange(256) / 255
 _GAMMA = 0.65  # Spreads the dark levels, where an arm and a table differ least.
 
 
 def lookout_picture(now_bgr: Pixels, backdrop_bgr: Pixels) -> Pixels:
     """The scene now and as it was with nobody in it, both at one exposure, brightened alike."""
     gain = brightening(float(np.percentile(now_bgr[::8, ::8], 99.5)))
-    levels = (255 * np.minimum(_LEVELS * gain, 1) ** _GAMMA).round().astype(np.uint8)
+    levels = (255 * np.minimum(np.linspace(0, 1, 256) * gain, 1) ** _GAMMA).round().astype(np.uint8)
     return cv2.merge([cv2.LUT(now_bgr, levels), cv2.LUT(backdrop_bgr, levels)])

@@ -10,6 +10,8 @@ from setvision.watching import changes
 from setvision.watching.lookout_io import LOOKOUT_SIDE_MULTIPLE, LOOKOUT_WH
 from setvision.watching.steadying import Steadier
 
+CALM_SECONDS = 0.3
+"""What has been still for this long is at rest."""
 _SPECK = np.ones((2, 2), np.uint8)
 _LEAST_MOTION_PX = 6
 _GRADUAL_GAIN = (0.85, 1.18)  # A greater jump is a light switch or a covered lens, and counts as motion.

@@ -13,14 +13,13 @@ import numpy as np
 from setvision.geometry import SAME_PLACE, Quad, card_length, centre, off_centre
 from setvision.pictures.arrays import Floats, Pixels, warped
 from setvision.table.seen import SeenCard
+from setvision.tracking.leaving import ENOUGH_TO_TELL
 from setvision.tracking.look import Places
-from setvision.tracking.track import is_touched
+from setvision.tracking.track import PLAIN_SECONDS, is_touched
 from setvision.vision.finder import find_outlines
 from setvision.vision.pipeline import Sight, finder_side, see, see_at
 
-_SECOND_LOOK_SECONDS = 0.15  # Until a card is read the same way twice. The wait doubles each time.
 _REFRESH_SECONDS = 4
-_TOO_COVERED = 0.35
 _SAME_SCALE = 0.15
 _LIKENESS_WH = (12, 18)
 _LIKENESS_CORNERS = (np.array([(-0.08, -0.06), (1.08, -0.06), (-0.08, 1.06)]) * _LIKENESS_WH - 0.5).astype(np.float32)
@@ -54,7 +53,7 @@ class _Spot:
     likeness: Floats
     read_at: float
     wait: float
-    """Seconds until it is read again, though it looks the same."""
+    """Seconds until it is read again, though it looks the same. That doubles until two readings agree."""
     shows: bool = True
 
 
@@ -84,7 +83,11 @@ class Spotter:
         for spot in self._spots:
             if places.at(spot.quad).still_for == 0:
                 spot.shows = cv2.norm(view.likeness(spot.quad), spot.likeness, cv2.NORM_INF) < _ALIKE
-        self._spots = [spot for spot in self._spots if spot.shows or is_touched(places.at(spot.quad))]
+            if not spot.shows and is_touched(places.at(spot.quad)):
+                spot.read_at, spot.wait = view.time, PLAIN_SECONDS
+            elif not spot.shows and spot.wait == math.inf:
+                spot.wait = 0
+        self._spots = [spot for spot in self._spots if spot.shows or places.at(spot.quad).bare < 0.5]
 
     def is_due(self, time: float, moved_at: float) -> bool:
         return self._is_stale(time, moved_at) or any(_is_due(spot, time) for spot in self._spots)
@@ -95,13 +98,8 @@ class Spotter:
         if places is None or self._is_stale(view.time, view.moved_at):
             kept, sight = [], self._read_all(view)
         else:
-            kept = [spot for spot in self._spots if not _is_due(spot, view.time)]
-            height, width = view.frame_bgr.shape[:2]
-            outlines, strengths = find_outlines(
-                view.frame_bgr, finder_side((width, height), self._card_px or height / 4)
-            )
-            chosen = np.flatnonzero([_is_unread(_quad(corners, to_table), kept, places) for corners in outlines])
-            sight = see_at(view.frame_bgr, outlines[chosen], strengths[chosen])
+            kept = [spot for spot in self._spots if not (spot.shows and _is_due(spot, view.time))]
+            sight = self._read_changed(view, kept, places)
         cards = [replace(seen, id=0, corners=_quad(seen.corners, to_table)) for seen in sight.cards]
         new = [self._spot(view, seen.corners, seen) for seen in cards]
         new += [self._spot(view, _quad(back, to_table), None) for back in sight.face_down]
@@ -117,8 +115,22 @@ class Spotter:
             self._card_px = self._card_px if abs(self._card_px / median(lengths) - 1) < _SAME_SCALE else median(lengths)
         return sight
 
+    def _read_changed(self, view: View, kept: Sequence[_Spot], places: Places) -> Sight:
+        height, width = view.frame_bgr.shape[:2]
+        outlines, strengths = find_outlines(view.frame_bgr, finder_side((width, height), self._card_px or height / 4))
+        found = [_quad(corners, np.linalg.inv(view.to_frame)) for corners in outlines]
+        chosen = np.flatnonzero([_is_unread(quad, kept, places) for quad in found])
+        outlines, strengths = outlines[chosen], strengths[chosen]
+        for spot in (spot for spot in self._spots if _is_due(spot, view.time)):
+            if not any(_spot_at(quad, [spot]) for quad in found):  # The finder can miss a card that it found before.
+                outlines = np.concatenate([outlines, warped(spot.quad, view.to_frame)[None]])
+                strengths = np.append(strengths, np.float32(0.5))
+            if not spot.shows:
+                spot.read_at, spot.wait = view.time, 2 * max(spot.wait, PLAIN_SECONDS)
+        return see_at(view.frame_bgr, outlines, strengths)
+
     def _spot(self, view: View, quad: Quad, seen: SeenCard | None) -> _Spot:
-        wait = _SECOND_LOOK_SECONDS
+        wait = PLAIN_SECONDS
         if last := _spot_at(quad, self._spots):
             agrees = seen.certain and last.seen and last.seen.card == seen.card if seen else not last.seen
             wait = math.inf if agrees else 2 * last.wait if last.shows and last.wait < math.inf else wait
@@ -126,14 +138,14 @@ class Spotter:
 
 
 def _is_due(spot: _Spot, time: float) -> bool:
-    return spot.shows and time - spot.read_at >= spot.wait
+    return time - spot.read_at >= spot.wait - 0.01
 
 
 def _is_unread(quad: Quad, spots: Sequence[_Spot], places: Places) -> bool:
     place, spot = places.at(quad), _spot_at(quad, spots)
     if spot and spot.shows:
         return False
-    return not is_touched(place) or (place.covered < _TOO_COVERED and place.still_for > 0)
+    return not is_touched(place) or (place.covered < ENOUGH_TO_TELL and place.still_for > 0)
 
 
 def _spot_at(quad: Quad, spots: Sequence[_Spot]) -> _Spot | None:

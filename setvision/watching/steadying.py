@@ -20,7 +20,7 @@ _LEAST_AGREEING = 8
 _MOST_MISSES = 12
 _RIM_PX = 4
 _UNMOVED_PX, _AGREEING_PX = 0.25, 0.7
-_ENOUGH_AGREEING, _KEY_STILL_GOOD = 0.3, 0.6  # Shares of the features.
+_ENOUGH_AGREEING = 0.3  # Of the features. A key picture is renewed at twice that.
 _LAYOUT_MOVED, _AGREEING_CARD = 0.12, 0.2  # Card lengths.
 _ENOUGH_CARDS_AGREEING = 0.75
 
@@ -81,7 +81,7 @@ class Steadier:
                 self.shown = self._shown()
         # A covered lens matches nothing, and the old key is what finds the view again afterwards.
         self._misses = 0 if agreeing >= _LEAST_AGREEING else self._misses + 1
-        if agreeing < _KEY_STILL_GOOD * len(self._points) and not 0 < self._misses <= _MOST_MISSES:
+        if agreeing < 2 * _ENOUGH_AGREEING * len(self._points) and not 0 < self._misses <= _MOST_MISSES:
             self._take_key(grey)
         return self.to_frame is not before
 

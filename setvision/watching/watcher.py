@@ -40,6 +40,9 @@ class Watcher:
 
     def watch(self, time: float, frame_bgr: Pixels) -> TableState:
         self._latest = time, frame_bgr
+        if time < self._ticked - 1:  # Another recording has begun.
+            self._eyes, self._ticked = None, -math.inf
+            self.tracker = Tracker(variant=self.tracker.layout.variant)
         if time - self._ticked < TICK_SECONDS:
             return self.state
         self._ticked = time
@@ -67,9 +70,9 @@ class Watcher:
         self.tracker.choose_area(projected(((left, top), (right, top), (right, bottom), (left, bottom)), to_table))
 
     def set_variant(self, variant: Variant) -> None:
-        self.tracker.variant = variant
+        self.tracker.layout.variant = variant
 
     def start_again(self) -> None:
         """Forget the cards and the piles, for a new game. An area that the user chose stays."""
-        self.tracker = Tracker(self.tracker.area.chosen, self.tracker.variant)
+        self.tracker = Tracker(self.tracker.layout.area.chosen, self.tracker.layout.variant)
         self.state = TableState(self.state.time, changing=True)
