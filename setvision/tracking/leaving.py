@@ -7,44 +7,50 @@ from collections.abc import Sequence
 
 from setvision.geometry import SAME_PLACE, Quad, centre, off_centre, same_outline
 from setvision.tracking.look import Place, points_on
-from setvision.tracking.track import DOUBTFUL_SECONDS, GRUDGING_SECONDS, PLAIN_SECONDS, Track, is_touched
+from setvision.tracking.newcomers import Newcomers
+from setvision.tracking.track import (
+    DOUBTFUL_SECONDS,
+    GRUDGING_SECONDS,
+    PLAIN_SECONDS,
+    Track,
+    is_covered_by_hand,
+    is_touched,
+)
 
 ENOUGH_TO_TELL = 0.4
 """The share of a place that must show, or that hides a card past reading."""
 
 
-def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], strangers: Sequence[Track]) -> float:
-    """How long this look must last for the card to be gone.
+def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcomers: Newcomers, is_wary: bool) -> float:
+    """How long this look must last for the card to be gone. `others` are the table's cards and backs in view.
 
-    `others` are the outlines of the table's cards and backs in view, and `strangers` the other cards that lie in view.
+    Only plain evidence counts while the tracker `is_wary`.
     """
-    points, others = points_on(track.home), [other for other in others if off_centre(other, centre(track.home)) < 2.5]
-    overlaid = sum(any(off_centre(other, point) < 1 for other in others) for point in points) / len(points)
-    homes = [each.home for each in strangers]
-    unexplained = max(0, place.card - overlaid)
+    overlaid = _share_under(track.home, others)
     free = min(1 - place.covered, place.bare + overlaid)
-    if free > max(ENOUGH_TO_TELL, 2 * unexplained):
+    if free > max(ENOUGH_TO_TELL * (1 + is_wary), 2 * (place.card - overlaid)):
         return PLAIN_SECONDS / (free - ENOUGH_TO_TELL) * (1 - ENOUGH_TO_TELL)
-    if any(each.certain and each.card == track.card for each in strangers):
+    strangers = [each for each in newcomers.lying if each.certain]
+    if any(each.card == track.card for each in strangers):
         return DOUBTFUL_SECONDS
-    # On a white table the lookout may be torn between a card and none. The finder, which saw none, decides.
-    if (
-        place.bare > ENOUGH_TO_TELL / 2 > place.covered
-        and place.still_for > PLAIN_SECONDS
-        and not any(map(track.lies_at, homes))
-    ):
-        return DOUBTFUL_SECONDS
-    if is_touched(place):
+    if is_covered_by_hand(place) or _share_under(track.home, [each.home for each in newcomers.held]):
         return math.inf
-    if any(each.certain and _is_in_place_of(each, track) for each in strangers):
+    if any(_is_in_place_of(each, track) for each in strangers):
         return 2 * PLAIN_SECONDS
-    is_replaced = any(track.lies_at(each.home) and each.certain for each in strangers)
+    if place.still_for <= PLAIN_SECONDS or is_wary:
+        return math.inf
+    # On a white table the lookout may be torn between a card and none. The readers, which saw none, decide.
+    if place.bare > ENOUGH_TO_TELL / 2 and not any(track.lies_at(each.home) for each in newcomers.lying):
+        return DOUBTFUL_SECONDS
     # Something like a card lies there. Where nothing has changed, it is the same card, and the reader has faltered.
-    if (
-        track.disturbed or is_replaced or overlaid > ENOUGH_TO_TELL / 2 or not track.certain
-    ) and place.still_for > PLAIN_SECONDS:
-        return GRUDGING_SECONDS
-    return math.inf
+    is_crowded_out = overlaid > ENOUGH_TO_TELL / 2 or any(track.lies_at(each.home) for each in strangers)
+    is_suspect = track.disturbed or is_crowded_out or not track.certain
+    return GRUDGING_SECONDS if is_suspect and not is_touched(place) else math.inf
+
+
+def _share_under(quad: Quad, others: Sequence[Quad]) -> float:
+    points, near = points_on(quad), [other for other in others if off_centre(other, centre(quad)) < 2.5]
+    return sum(any(off_centre(other, point) < 1 for other in near) for point in points) / len(points)
 
 
 def _is_in_place_of(new: Track, old: Track) -> bool:

@@ -75,8 +75,12 @@ def is_covered(sighting: SeenCard) -> bool:
     return reading_of(sighting).doubt is Doubt.COVERED
 
 
+def is_covered_by_hand(place: Place) -> bool:
+    return place.covered > _TOUCHED
+
+
 def is_touched(place: Place) -> bool:
-    return place.covered > _TOUCHED or place.held > 0.5
+    return is_covered_by_hand(place) or place.held > 0.5
 
 
 def match(tracks: Sequence[Track], sightings: Sequence[SeenCard]) -> tuple[dict[Track, SeenCard], list[SeenCard]]:

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from setvision.game.cards import Card
 from setvision.game.variants import STANDARD, Variant
-from setvision.geometry import Quad, card_length, projected, same_outline
+from setvision.geometry import Quad, card_length, off_centre, projected, same_outline
 from setvision.table.seen import SeenCard, pick
-from setvision.tracking.area import PlayArea
+from setvision.tracking.area import PlayArea, is_whole
 from setvision.tracking.backs import Backs
 from setvision.tracking.belief import Belief, with_twins_doubted
 from setvision.tracking.hands import Hands
@@ -22,6 +22,7 @@ from setvision.tracking.state import FACE_DOWN_ID, TableState
 from setvision.tracking.track import DOUBTFUL_SECONDS, PLAIN_SECONDS, Track, is_touched, match
 
 _SETTLING_SECONDS = 0.5 - 1e-6
+_BESIDE = 3.5  # From a card's centre, with its edge at 1.
 
 
 class Tracker:
@@ -120,13 +121,18 @@ class Tracker:
             track.settle(self._latest.time, sighting, place)
             track.weigh(seconds, PLAIN_SECONDS)
         track.hidden = is_touched(place) if sighting else is_touched(place) or place.card < 0.8
+        if not sighting and place.still_for < seconds:
+            self._stirred_at = self._latest.time
         track.handled = not sighting and (track.handled or is_touched(place))
         track.disturbed = not sighting and (track.disturbed or track.handled or place.still_for < seconds)
 
     def _miss(self, track: Track, seconds: float, places: Places, in_view: Sequence[Quad]) -> None:
         strangers = self._newcomers.lying
         track.hidden |= any(track.lies_at(other.home) for other in strangers)
-        needed = seconds_to_leave(track, places.at(track.home), in_view, strangers)
+        # A hand can pass for the table, and cards seldom leave alone, so the first to go needs more proof.
+        is_near_a_hand = any(off_centre(track.home, point) < _BESIDE for point in self._hands.in_view.values())
+        is_wary = is_near_a_hand and is_whole(len(self.layout.tracks), self.layout.variant)
+        needed = seconds_to_leave(track, places.at(track.home), in_view, self._newcomers, is_wary)
         track.weigh(seconds, DOUBTFUL_SECONDS if needed == math.inf else -needed)
         landing = (each for each in strangers if each.presence < 1 and self.layout.area.contains(each.home))
         if track.presence or any(each.card == track.card for each in landing):

@@ -26,11 +26,14 @@ class Backdrop:
         self._motion = motion
         self._picture = motion.picture.copy()
         self._clear = np.ones(motion.picture.shape[:2], bool)
+        self._occupied = ~self._clear
 
     def look_out(self) -> Outlook:
         outlook = look_out(self._motion.picture, self._as_now_exposed())
         people = cv2.dilate(as_mask(outlook.person > _PERHAPS_A_PERSON), _CLEAR_OF_PEOPLE)
         self._clear = cv2.resize(people, self._clear.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
+        # Nobody leaves without moving. A hand that seeped into the backdrop would fade from the lookout's sight.
+        self._occupied = ~self._clear | (self._occupied & (self._motion.still_seconds > 0))
         return outlook
 
     def update(self, unseen_cards: Sequence[Floats]) -> None:
@@ -39,16 +42,18 @@ class Backdrop:
         What it takes for a person and never moves is taken in too, though reluctantly where that hides a card.
         """
         patience = np.full(self._clear.shape, CALM_SECONDS, np.float32)
-        if not self._clear.all():
-            count, labels = cv2.connectedComponents(as_mask(~self._clear))
+        cards = changes.footprint(patience.shape, unseen_cards, 1.3) > 0
+        if (kept_out := self._occupied | cards).any():
+            count, labels = cv2.connectedComponents(as_mask(kept_out))
             figures = labels.astype(np.intp)
             waits = np.full(count, _LIFELESS_SECONDS, np.float32)
-            waits[figures[changes.footprint(figures.shape, unseen_cards) > 0]] = _LIFELESS_ON_A_CARD_SECONDS
+            waits[figures[cards]] = _LIFELESS_ON_A_CARD_SECONDS
             waits[figures[self._motion.still_seconds < _LIFELESS_SECONDS]] = np.inf
             waits[0] = CALM_SECONDS
             patience = waits[figures]
-        resting = as_mask(self._motion.still_seconds > patience)
-        self._picture = cv2.copyTo(self._motion.picture, resting, self._as_now_exposed())
+        resting = self._motion.still_seconds > patience
+        self._occupied &= ~resting
+        self._picture = cv2.copyTo(self._motion.picture, as_mask(resting), self._as_now_exposed())
 
     def take_over(self, old: Backdrop) -> None:
         """Keep what the backdrop of an earlier view knew, where the two overlap."""

@@ -15,7 +15,7 @@ from setvision.pictures.arrays import Floats, Pixels, warped
 from setvision.table.seen import SeenCard
 from setvision.tracking.leaving import ENOUGH_TO_TELL
 from setvision.tracking.look import Places
-from setvision.tracking.track import PLAIN_SECONDS, is_touched
+from setvision.tracking.track import PLAIN_SECONDS, is_covered_by_hand, is_touched
 from setvision.vision.finder import find_outlines
 from setvision.vision.pipeline import Sight, finder_side, see, see_at
 
@@ -81,13 +81,14 @@ class Spotter:
     def check(self, view: View, places: Places) -> None:
         """Note which cards still look as they did."""
         for spot in self._spots:
-            if places.at(spot.quad).still_for == 0:
+            place = places.at(spot.quad)
+            if place.still_for == 0:
                 spot.shows = cv2.norm(view.likeness(spot.quad), spot.likeness, cv2.NORM_INF) < _ALIKE
-            if not spot.shows and is_touched(places.at(spot.quad)):
+            if not spot.shows and (is_covered_by_hand(place) or (is_touched(place) and not place.still_for)):
                 spot.read_at, spot.wait = view.time, PLAIN_SECONDS
             elif not spot.shows and spot.wait == math.inf:
                 spot.wait = 0
-        self._spots = [spot for spot in self._spots if spot.shows or places.at(spot.quad).bare < 0.5]
+        self._spots = [spot for spot in self._spots if spot.shows or places.at(spot.quad).bare < 0.9]
 
     def is_due(self, time: float, moved_at: float) -> bool:
         return self._is_stale(time, moved_at) or any(_is_due(spot, time) for spot in self._spots)
