@@ -22,7 +22,7 @@ from setvision.tracking.state import FACE_DOWN_ID, TableState
 from setvision.tracking.track import DOUBTFUL_SECONDS, PLAIN_SECONDS, Track, is_touched, match
 
 _SETTLING_SECONDS = 0.5 - 1e-6
-_BESIDE = 3.5  # From a card's centre, with its edge at 1.
+_BESIDE = 5  # From a card's centre, with its edge at 1.
 
 
 class Tracker:
