@@ -107,9 +107,10 @@ def assign(referee: Referee, number: int, player: str) -> None:
 def award(referee: Referee, number: int, player: str) -> None:
     """Settle "I was first". A wrong take stays wrong, and costs this player instead."""
     call = call_numbered(referee, number)
+    theirs = replace(call, player=player_named(player, referee.ledger.players))
     was_wrong = isinstance(call.made, ev.WrongCall) or (call.take is not None and call.take.verdict == "not-set")
-    if call.outcome in (Outcome.NOT_SET, Outcome.EARLY):
-        assign(referee, number, player)
+    if theirs.won or call.outcome in (Outcome.NOT_SET, Outcome.EARLY):
+        _amend(referee, theirs)
     else:
         overrule(referee, number, Outcome.NOT_SET if was_wrong and not call.won else Outcome.SET, player)
 

@@ -48,6 +48,8 @@ class Announcement:
     detail: str = ""
     tone: Tone = "plain"
     call: int | None = None
+    brief: bool = False
+    """It needs only a glance, and should soon give way."""
 
     def __str__(self) -> str:
         return f"{self.headline} {self.detail}".strip()
@@ -80,9 +82,9 @@ def _about_small_event(event: Event, ledger: Ledger) -> Announcement | None:
         case ev.NoSet() if ledger.rules.announce_no_set:
             return about_no_set(ledger.variant)
         case ev.Buzz(first=True):
-            return Announcement(f"{event.player} buzzed.")
+            return Announcement(f"{event.player} buzzed.", brief=True)
         case ev.Resumed():
-            return Announcement("The game goes on.")
+            return Announcement("The game goes on.", brief=True)
         case ev.Setup() if event.turned and event.players:
             return Announcement("The camera turned.", "The seats have turned with it.")
     return None
@@ -165,7 +167,7 @@ def _named(cards: Iterable[Card], ledger: Ledger) -> str:
 
 def _about_return(event: ev.Return, ledger: Ledger) -> Announcement:
     if not event.won:
-        return Announcement("The cards are back." if event.whole else "Some of the cards are back.")
+        return Announcement("The cards are back." if event.whole else "Some of the cards are back.", brief=True)
     if event.whole:
         return Announcement(f"A won {ledger.variant.noun} is back on the table.", "It no longer counts.", "unsure")
     return Announcement("A won card is back on the table.", f"Take away {_named(event.cards, ledger)}.", "unsure")

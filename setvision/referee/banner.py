@@ -7,7 +7,7 @@ from setvision.referee.referee import Referee
 from setvision.wording import counted, spelled
 
 _SHOWN_SECONDS = 8
-_BRIEF_SECONDS = 3  # While something else waits to be shown.
+_BRIEF_SECONDS = 2.5
 
 
 def banner(referee: Referee, latest: Announcement | None = None, age: float = 0) -> Announcement:
@@ -22,7 +22,7 @@ def banner(referee: Referee, latest: Announcement | None = None, age: float = 0)
         return Announcement(f"{holder} has the table.", f"{left} to take {ledger.variant.a_noun}.")
     owing = [call for call in ledger.calls.owing() if not set(call.owed).isdisjoint(ledger.in_play)]
     waiting = ledger.calls.wanted_back() or owing
-    if latest and age < (_BRIEF_SECONDS if waiting or not referee.begun else _SHOWN_SECONDS):
+    if latest and age < (_BRIEF_SECONDS if latest.brief or waiting or not referee.begun else _SHOWN_SECONDS):
         return latest
     if not referee.begun:
         return _before_the_game(referee)
