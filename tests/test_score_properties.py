@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from setvision import SetvisionError, deck
 from setvision.game.solver import find_sets
-from setvision.play.view import calls_of
+from setvision.play.viewer import calls_of
 from setvision.referee import actions, arranging
 from setvision.table.events import Outcome
 from tests.support.simulator import Table

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import math
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
 from numbers import Real
 from pathlib import Path
 from typing import Concatenate, ParamSpec
@@ -16,28 +14,24 @@ from setvision.errors import SetvisionError
 from setvision.game.cards import Card
 from setvision.geometry import Box, area_box
 from setvision.pictures.arrays import Pixels
-from setvision.play import view as views
 from setvision.play.camera_health import CameraHealth
 from setvision.play.keeping import Archive, Keeping
 from setvision.play.player_keys import KEYS_NAME, PlayerKeys
 from setvision.play.replay_evidence import Evidence
-from setvision.play.resuming import zero_if_same_film
-from setvision.play.view import CallView, GameSummary, GameView
+from setvision.play.resuming import Rerun
+from setvision.play.view import GameView
+from setvision.play.viewer import Viewer
 from setvision.referee import actions
-from setvision.referee.announcing import Announcement, about_event, about_halt, about_result, deck_sentence, step_name
-from setvision.referee.banner import banner
+from setvision.referee.announcing import Announcement, about_event
 from setvision.referee.ledger import Ledger
 from setvision.referee.opening import Opening
 from setvision.referee.referee import Referee
 from setvision.referee.results import setup_event, tally
 from setvision.table.events import Event, Halt, Rename, Setup, Undo
-from setvision.table.naming import red_name
 from setvision.tracking.state import TableState
 from setvision.video.frames import checked_frame
-from setvision.watching.aiming import aiming_status
 from setvision.watching.watcher import Watcher
 
-_SAYINGS_KEPT = 6
 _RETRY_SECONDS = 1
 _NEW_SOURCE_GAP_SECONDS = 0.1
 
@@ -63,7 +57,7 @@ class Game:
         self._keeping, self._clock = keeping or Keeping(), clock
         self._lock, self._watching = threading.RLock(), threading.Lock()  # Where both are held, `_watching` is first.
         self._archive = Archive(self._keeping)
-        self._earlier: list[tuple[Archive, str]] = []
+        self._earlier: list[Archive] = []
         self._referee = Referee(Ledger(), Opening(awaits_host=awaits_host), None if clock else 0)
         if setup:
             self._referee.emit(setup)
@@ -72,13 +66,9 @@ class Game:
         self.player_keys = PlayerKeys(self._store_keys)
         self._frame: Pixels | None = None
         self._fed_until, self._delay = -math.inf, 0.0
-        self._may_be_same_film = self._is_same_film = self._keeps_film = self._is_closed = False
-        self._area_chosen = area is not None
-        self._retried_at = -math.inf
-        self._said: deque[tuple[int, Announcement]] = deque(maxlen=_SAYINGS_KEPT)
-        self._said_at, self._saying_numbers = -math.inf, count(1)
-        self._calls: tuple[CallView, ...] | None = None
-        self._view: GameView | None = None
+        self._retried_at, self._is_closed = -math.inf, False
+        self._rerun = Rerun()
+        self._viewer = Viewer(has_record=self._keeping.folder is not None, area_chosen=area is not None)
 
     @classmethod
     def resumed(
@@ -93,7 +83,7 @@ class Game:
         ledger = game._archive.reopen(record).ledger
         follows_another = ledger.party.wins and ledger.table is None
         game._referee = Referee(ledger, Opening(() if follows_another else None))
-        game._may_be_same_film = clock is None
+        game._rerun = Rerun(() if clock else game.events)
         game.player_keys.load(record)
         return game
 
@@ -117,9 +107,8 @@ class Game:
     @property
     def view(self) -> GameView:
         with self._lock:
-            view, last = self._built_view(), self._view
-            self._view = replace(view, version=last.version + (view != last) if last else 1)
-            return self._view
+            table = self._blind(self._referee.frame_time) if self._camera.fault else self._watcher.state
+            return self._viewer.view(self._referee, table, self._camera, self._archive.warnings)
 
     def open_record(self) -> None:
         """Make the record now, and not with the first event. Raises SetvisionError where it cannot be."""
@@ -177,14 +166,14 @@ class Game:
         with self._watching, self._lock:
             events, old = self.act(actions.end_game), self._referee
             self._archive.close()
-            self._earlier.append((self._archive, about_result(old.ledger).detail))
+            self._earlier.append(self._archive)
+            self._viewer.close_game(old.ledger)
             self._archive = Archive(self._keeping)
             left_over = [seen.card for seen in (*old.stock.cards, *self._watcher.state.cards)]
             self._referee = Referee(Ledger(), Opening(left_over))
             self._referee.advance(old.frame_time)
             self._referee.emit(setup_event(old.ledger, 0, wins=tally(old.ledger), joined=False))
-            self._may_be_same_film = self._is_same_film = False
-            self._said_at = -math.inf
+            self._rerun = Rerun()
             self._watcher.start_again()
             events += self._commit()
             self._store_keys()
@@ -199,14 +188,14 @@ class Game:
         """Play only within this box, in fractions of the frame or in its pixels. None finds the area again."""
         with self._watching:
             self._watcher.choose_area(box and area_box(box, self._watcher.state.size_wh))
-            self._area_chosen = box is not None
+            self._viewer.area_chosen = box is not None
 
     def keep_film(self, on: bool) -> None:
         """Store the frames with the record, from now on."""
         with self._lock:
             if on and self._keeping.folder is None:
                 raise SetvisionError("The film is kept with the record, and this game has no record.")
-            self._keeps_film = on
+            self._viewer.keeps_film = on
             if not on:
                 self._archive.stop_filming()
 
@@ -218,7 +207,7 @@ class Game:
     def report(self, index: int = -1) -> str:
         """The report of one of the evening's games, as a page."""
         with self._lock:
-            archives = [*(archive for archive, _ in self._earlier), self._archive]
+            archives = [*self._earlier, self._archive]
             if not -len(archives) <= index < len(archives):
                 raise SetvisionError("There is no such game.")
         return archives[index].report()
@@ -249,7 +238,7 @@ class Game:
         with self._lock:
             self._camera.heard(self._clock() if self._clock else time)
             events = self._commit()
-            if self._frame is None or self._is_ruled_already(state):
+            if self._frame is None or self._rerun.is_ruled_already(state, self._referee):
                 return events
             if state.time < time:
                 self._referee.advance(time)
@@ -262,20 +251,10 @@ class Game:
     def _blind(self, time: float) -> TableState:
         return replace(self._watcher.state, time=time, blind=True, settled=False)
 
-    def _is_ruled_already(self, state: TableState) -> bool:
-        """Whether this is a part of the film that a resumed game has seen. It only primes the watcher."""
-        if self._may_be_same_film and state.settled and state.cards:
-            zero = zero_if_same_film(self.events, state)
-            self._may_be_same_film, self._is_same_film = False, zero is not None
-            if zero is not None:
-                self._referee.follow_film(zero)
-        is_behind = self._is_same_film and not self._referee.begun
-        return self._may_be_same_film or (is_behind and self._referee.game_time(state.time) < self.ledger.time)
-
     def _observe(self, state: TableState, frame_bgr: Pixels) -> None:
         self._referee.observe(state, self._camera.fault or Halt.COVERED)
-        if self._keeps_film and not self._camera.fault and not self.ledger.over:
-            self._archive.film(state.time, frame_bgr, self._is_same_film)
+        if self._viewer.keeps_film and not self._camera.fault and not self.ledger.over:
+            self._archive.film(state.time, frame_bgr, self._rerun.is_same_film)
 
     def _retry_writing(self, now: float) -> None:
         if now - self._retried_at >= _RETRY_SECONDS:
@@ -286,10 +265,7 @@ class Game:
         """Store what has happened, and only then let it be announced."""
         if events := self._referee.drain():
             self._archive.store(events, self._frame)
-            self._calls = None
-        for said in filter(None, map(self.say, events)):
-            self._said.append((next(self._saying_numbers), said))
-            self._said_at = self._referee.frame_time
+            self._viewer.hear(events, self._referee)
         return events
 
     def _store_keys(self) -> None:
@@ -298,40 +274,3 @@ class Game:
                 self._archive.catch_up(wanted=True)
                 if self.record:
                     self._archive.keep(self.record / KEYS_NAME, content)
-
-    def _built_view(self) -> GameView:
-        referee, ledger, fault = self._referee, self.ledger, self._camera.fault
-        table = self._blind(referee.frame_time) if fault else self._watcher.state
-        if self._calls is None:
-            self._calls = views.calls_of(ledger)
-        unsaid_fault = fault and referee.halt is not fault and not ledger.over
-        results = [*(result for _, result in self._earlier), about_result(ledger).detail if ledger.over else ""]
-        return GameView(
-            phase=views.phase_of(referee),
-            banner=banner(referee, self._said[-1][1] if self._said else None, referee.frame_time - self._said_at),
-            said=tuple(self._said),
-            warnings=(*([about_halt(fault).headline] if fault and unsaid_fault else []), *self._archive.warnings),
-            camera=self._camera.state,
-            players=views.players_of(ledger),
-            holder=referee.buzzers.holder,
-            seconds_left=round(referee.buzzers.seconds_left(referee.frame_time)),
-            calls=self._calls,
-            allowed=views.allowed_of(referee),
-            undo=step_name(done.step, done.call, ledger) if (done := ledger.last_done) else None,
-            deck=deck_sentence(referee.deck_left),
-            rules=ledger.rules,
-            joined=ledger.joined,
-            red=ledger.red if ledger.table else ledger.rules.colour_name or red_name(table.cards) or "red",
-            put_back=views.put_back_of(ledger),
-            marked=views.marked_of(referee),
-            area_chosen=self._area_chosen,
-            keeps_film=self._keeps_film,
-            has_record=self._keeping.folder is not None,
-            games=tuple(
-                GameSummary(number, number < len(results) or bool(ledger.over), result)
-                for number, result in enumerate(results, 1)
-            ),
-            time=ledger.over.time if ledger.over else referee.now,
-            table=table,
-            aiming=aiming_status(table, table.size_wh, ledger.variant),
-        )

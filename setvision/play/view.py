@@ -9,19 +9,12 @@ from setvision.game.cards import Card
 from setvision.game.variants import Variant
 from setvision.geometry import Point, Quad
 from setvision.play.camera_health import CameraState
-from setvision.referee.announcing import Announcement, about_call, open_question
-from setvision.referee.last_card import is_open_to_guesses
-from setvision.referee.ledger import Ledger
-from setvision.referee.referee import Referee
-from setvision.referee.results import open_calls, tally
+from setvision.referee.announcing import Announcement
 from setvision.referee.rules import HouseRules
-from setvision.table.events import Halt, Outcome
+from setvision.table.events import Outcome
 from setvision.tracking.state import TableState
 
 Phase = Literal["waiting", "playing", "paused", "over"]
-
-_ALWAYS_ALLOWED = ("set_players", "add_player", "set_rules", "set_joined")
-_WITH_PLAYERS = ("rename_player", "remove_player", "move_seat", "adjust", "mark_wrong_call")
 
 
 @dataclass(frozen=True)
@@ -110,73 +103,3 @@ class GameView:
     def questions(self) -> tuple[Question, ...]:
         """Oldest first."""
         return tuple(call.question for call in self.calls if call.question)
-
-
-def phase_of(referee: Referee) -> Phase:
-    if referee.ledger.over:
-        return "over"
-    if referee.halt:
-        return "paused"
-    return "playing" if referee.begun else "waiting"
-
-
-def players_of(ledger: Ledger) -> tuple[PlayerView, ...]:
-    standings, wins = ledger.standings(), tally(ledger)
-    return tuple(
-        PlayerView(name, score, wins[name], name in standings.sitting_out, ledger.seats.get(name))
-        for name, score in standings.scores.items()
-    )
-
-
-def calls_of(ledger: Ledger) -> tuple[CallView, ...]:
-    questions = {
-        call.number: Question(
-            "was-set" if call.outcome is Outcome.UNSURE else "whose", call.number, open_question(call, ledger)
-        )
-        for call in open_calls(ledger)
-    }
-    return tuple(
-        CallView(
-            call.number,
-            call.time,
-            call.player,
-            call.outcome,
-            call.points,
-            call.cards,
-            about_call(call, ledger),
-            questions.get(call.number),
-        )
-        for call in ledger.calls
-    )
-
-
-def allowed_of(referee: Referee) -> frozenset[str]:
-    ledger = referee.ledger
-    in_play = referee.is_running and referee.is_dealt
-    when = {
-        _ALWAYS_ALLOWED: True,
-        _WITH_PLAYERS: ledger.players,
-        ("assign", "award", "overrule"): ledger.calls,
-        ("buzz", "ask_hint", "point_at"): in_play,
-        ("guess_last_card",): in_play and is_open_to_guesses(referee.stock, ledger),
-        ("claim_no_set",): referee.begun and not ledger.over,
-        ("start",): not (referee.begun or ledger.over) and referee.opening.is_held_up,
-        ("pause",): referee.begun and not ledger.over and referee.halt is not Halt.HOST,
-        ("resume",): referee.halt is Halt.HOST and not ledger.over,
-        ("undo",): ledger.last_done,
-        ("end_game",): not ledger.over,
-        ("next_game",): ledger.over,
-    }
-    return frozenset(name for names, condition in when.items() if condition for name in names)
-
-
-def put_back_of(ledger: Ledger) -> tuple[Quad, ...]:
-    takes = [(call.take, call.out) for call in ledger.calls.wanted_back() if call.take and not ledger.over]
-    return tuple(
-        outline for take, out in takes for card, outline in zip(take.cards, take.corners, strict=False) if card in out
-    )
-
-
-def marked_of(referee: Referee) -> tuple[int, ...]:
-    owed = {card for call in referee.ledger.calls.owing() for card in call.owed}
-    return tuple(seen.id for seen in referee.state.cards if seen.card in owed) or referee.prompts.hint

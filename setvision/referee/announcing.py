@@ -235,7 +235,7 @@ def _who_won(ledger: Ledger) -> str:
     if len(scores) == 1:
         return f"{best[0]} scored {counted(points, 'point')} in {clock((ledger.over or ledger).time)}."
     if points <= 0:
-        return "It is a tie." if len(best) == len(scores) else f"{listed(best)} made the fewest mistakes."
+        return f"{listed(best)} made the fewest mistakes."
     return f"{listed(best)} {'wins' if len(best) == 1 else 'tie'} with {counted(points, 'point')}."
 
 

@@ -31,8 +31,10 @@ def setup_event(ledger: Ledger, time: float, **changes: Any) -> Setup:
 
 
 def winners(ledger: Ledger) -> list[str]:
-    """Nobody wins a game in which nothing has been called."""
-    scores = ledger.standings().scores if any(call.outcome is not Outcome.VOID for call in ledger.calls) else {}
+    """Nobody wins when all are level on nothing."""
+    scores = ledger.standings().scores
+    if len(set(scores.values())) == 1 and max(scores.values()) <= 0:
+        return []
     return [name for name, score in scores.items() if score == max(scores.values())]
 
 
