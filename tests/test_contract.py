@@ -33,6 +33,9 @@ FLAGS = {
 ADDED_FLAGS = {
     "find": "--set --all --variant --colour-name",
     "check": "-o --output --show --sample --variant --colour-name",
+    "stats": "--json",
+    "serve": "--address --variant --colour-name --keep-film",
+    "watch": "--variant --colour-name",
     "solve": "--hint --all --variant --colour-name --json",
     "referee": "--variant --colour-name --quick-start --last-card-down --computer-after --buzz-seconds --keep-film",
 }

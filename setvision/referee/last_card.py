@@ -9,10 +9,7 @@ from setvision.referee.ledger import Ledger
 from setvision.referee.stock import Stock
 from setvision.table.events import Guess, Topic
 from setvision.table.seen import SeenCard, known_card
-from setvision.tracking.state import TableState
-
-SECRET_ID = 0
-"""No card that is seen has this id."""
+from setvision.tracking.state import FACE_DOWN_ID, TableState
 
 _TURNED_OVER_SECONDS = 3  # A dealer lays cards face down and then turns them, and sooner than this.
 
@@ -26,7 +23,7 @@ class LastCard:
         """The card, where its back lies on the table."""
         if self.card is None or not state.face_down or any(seen.card == self.card for seen in state.cards):
             return []
-        return [known_card(SECRET_ID, self.card, state.face_down[0])]
+        return [known_card(FACE_DOWN_ID, self.card, state.face_down[0])]
 
     def work_out(self, state: TableState, stock: Stock, ledger: Ledger) -> Topic | None:
         """Look for the last card on a settled table. Gives what to tell the players, once."""
@@ -47,7 +44,7 @@ class LastCard:
 
 
 def is_open_to_guesses(stock: Stock, ledger: Ledger) -> bool:
-    is_down = any(seen.id == SECRET_ID for seen in stock.cards)
+    is_down = any(seen.id == FACE_DOWN_ID for seen in stock.cards)
     return is_down and not any(isinstance(call.made, Guess) and call.won for call in ledger.calls)
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import singledispatchmethod
-from typing import Any
 
-from setvision.game.cards import Card, card_from_json
+from setvision.game.cards import Card
 from setvision.game.variants import Variant
 from setvision.geometry import Point
 from setvision.referee.book import Book
@@ -258,7 +257,3 @@ def _outcome_of(event: ev.Called) -> Outcome:
         return Outcome.EARLY if isinstance(event, ev.EarlyGrab) else Outcome(event.verdict)
     is_good = isinstance(event, ev.Adjust) or (isinstance(event, ev.Guess) and event.right)
     return Outcome.SET if is_good else Outcome.NOT_SET
-
-
-def cards_in(fields: Iterable[Mapping[str, Any]]) -> tuple[Card, ...]:
-    return tuple(map(card_from_json, fields))

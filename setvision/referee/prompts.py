@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from setvision.game.solver import broken_features
-from setvision.referee.last_card import SECRET_ID, is_open_to_guesses
+from setvision.referee.last_card import is_open_to_guesses
 from setvision.referee.ledger import Ledger
 from setvision.referee.players import COMPUTER
 from setvision.referee.results import final_result
@@ -17,7 +17,7 @@ from setvision.table.claims import judge_no_set
 from setvision.table.events import Event, Topic
 from setvision.table.naming import place_of
 from setvision.table.seen import SeenCard
-from setvision.tracking.state import TableState
+from setvision.tracking.state import FACE_DOWN_ID, TableState
 
 NO_MORE_DEALS_SECONDS = 10
 _GUESSING_SECONDS = 30  # With no set left, the game waits this long for someone to name the face-down card.
@@ -65,7 +65,7 @@ class Prompts:
         return ev.Hint(time=now, ids=self.hint, cards=tuple(seen.card for seen in cards), places=places)
 
     def _first_take(self) -> list[SeenCard]:
-        cards = [seen for seen in self._stock.cards if seen.certain and seen.id != SECRET_ID]
+        cards = [seen for seen in self._stock.cards if seen.certain and seen.id != FACE_DOWN_ID]
         found = self._ledger.variant.find([seen.card for seen in cards])
         return [cards[position] for position in found[0]] if found else []
 
@@ -79,7 +79,7 @@ class Prompts:
         for call in self._ledger.calls.owing():
             if cards := tuple(card for card in call.owed if takes.forget(card)):
                 yield ev.Collect(time=now, cards=cards, call=call.number)
-        missing = tuple(seen.card for seen in takes.missing if seen.id != SECRET_ID)
+        missing = tuple(seen.card for seen in takes.missing if seen.id != FACE_DOWN_ID)
         if not 0 < len(missing) < variant.take:
             return
         if variant.is_full(len(self._stock.cards)) and not self._stock.grew_last:

@@ -52,6 +52,8 @@ class Stock:
 
     def follow(self, cards: Sequence[SeenCard], state: TableState, first: bool) -> bool:
         """Take in the cards that lie there now. True if they differ. The `first` table is no deal."""
+        if tuple(cards) == self.cards:
+            return False
         before, self._table = self._table, {seen.id: seen for seen in cards}
         if changed := [seen.card for seen in cards] != [seen.card for seen in before.values()]:
             self.changed_at, self.grew_last = state.time, len(cards) >= len(before)

@@ -9,6 +9,8 @@ from enum import StrEnum
 from typing import Any, ClassVar, Literal
 
 from setvision.game.cards import Card
+from setvision.game.notation import RED_NAMES
+from setvision.game.variants import VARIANT_NAMES, Variant
 from setvision.geometry import Point, Quad
 from setvision.table.fields import fields_from_json, fields_to_json
 from setvision.table.seen import SeenCard
@@ -118,6 +120,10 @@ class TableSeen(Event):
     source_time: float | None = None
     """On the first table that a camera or a film shows: the time in that source."""
 
+    def __post_init__(self) -> None:
+        if self.colour_name not in (None, *RED_NAMES):
+            raise ValueError("not a word for red")
+
 
 @dataclass(frozen=True)
 class Touch:
@@ -154,6 +160,10 @@ class Take(Called):
     """Ruled on while the cards still lay there."""
     clash: int | None = None
     """An earlier call that has won one of these cards."""
+
+    def __post_init__(self) -> None:
+        if all(len(self.cards) != Variant(name).take for name in VARIANT_NAMES):
+            raise ValueError("not the cards of a take")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -15,6 +14,7 @@ from setvision.geometry import Quad
 from setvision.table.seen import Reading, SeenCard, seen_json
 
 _Reader = Callable[[Any], Any]
+_LARGEST = 1e15
 
 
 def fields_to_json(instance: Any) -> dict[str, Any]:
@@ -79,8 +79,8 @@ def _items(value: Any, item: _Reader, length: int | None) -> tuple[Any, ...]:
 
 
 def _number(value: Any) -> Any:
-    if not math.isfinite(value):
-        raise ValueError("not finite")
+    if not abs(value) < _LARGEST:
+        raise ValueError("too large for a game")
     return value
 
 
@@ -100,6 +100,7 @@ def _seen(stored: Mapping[str, Any]) -> SeenCard:
 _PLAIN: dict[Any, _Reader] = {
     Any: lambda value: value,
     float: _number,
+    int: lambda value: _number(_checked(value, int)),
     Card: lambda stored: _known(*(stored[feature] for feature in FEATURES))[0],
     SeenCard: _seen,
 }

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
-from setvision.game.cards import Card
+from setvision.game.cards import Code
 from setvision.table.events import TableSeen
 from setvision.tracking.state import TableState
 
 
 class TableReporter:
     def __init__(self) -> None:
-        self._reported: tuple[Counter[Card], int] = Counter(), 0
+        self._reported: tuple[list[Code], int] = [], 0
 
     def report(self, state: TableState) -> TableSeen | None:
-        table = Counter(seen.card for seen in state.cards), len(state.face_down)
-        if not state.settled or table == self._reported:
+        if not state.settled:
+            return None
+        if (table := (sorted([seen.card.code for seen in state.cards]), len(state.face_down))) == self._reported:
             return None
         self._reported = table
         backs = tuple(tuple((round(x), round(y)) for x, y in outline) for outline in state.face_down)

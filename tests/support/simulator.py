@@ -14,6 +14,11 @@ from setvision.table.seen import known_card
 from setvision.tracking.state import Departure, TableState
 
 PLAYERS = ("Ada", "Ben", "Cleo")
+VARIANTS: dict[str, dict[str, object]] = {
+    "ultraset": {"variant": "ultraset"},
+    "last card": {"last_card_down": True},
+    "quick start": {"quick_start": "green"},
+}
 TICK = 0.2
 BACK = ((0, 0), (57, 0), (57, 89), (0, 89))
 
@@ -120,6 +125,13 @@ class SimulatedGame:
         table.wait(32 if table.face_down else 2)
         return self
 
+    @property
+    def went_right(self):
+        """No wrong ruling, the right scores, and one end, whose last cards add up where they should."""
+        ends = [end["adds_up"] for end in self.table.named("game-over")]
+        scores_agree = self.table.scores == self.account.scores
+        return not self.account.wrong_rulings and scores_agree and ends == [self.variant.sums_to_zero or None]
+
     def _sets(self):
         cards = list(self.table.lying)
         return [[cards[position] for position in found] for found in self.variant.find(cards)]
@@ -131,7 +143,7 @@ class SimulatedGame:
             self._grab([first, second], "set")
         else:
             self._grab([first], "set")
-            if second and self.deck and len(self.table.lying) < self.variant.layout:  # During the deal.
+            if second and len(self.deck) > 1 and len(self.table.lying) < self.variant.layout:  # During the deal.
                 self.table.put(self.deck.pop())
                 self.table.wait(0.4)
                 self._grab([second], "early" if self.strict else "set")
