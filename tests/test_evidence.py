@@ -61,6 +61,19 @@ def test_a_ruling_shows_its_cards_as_they_lay_before_the_hand_came(table, tmp_pa
     assert decoded((tmp_path / "take-001.jpg").read_bytes()).mean() > 30
 
 
+def test_a_card_is_shown_bright_and_from_before_the_focus_slipped(table):
+    picture, cards = table
+    evidence = Evidence(None, keep)
+    film(evidence, 0, 0.2, picture // 2, cards=cards, settled=True)
+    evidence.mark(1, 0.2, [cards[0].card])
+    blurred = cv2.GaussianBlur(picture // 2, (0, 0), 3)
+    film(evidence, 0.2, 1.2, blurred, cards=cards, settled=True)
+    film(evidence, 1.2, 1.4, blurred, cards=cards[:9], settled=True)
+    evidence.mark(2, 1.4, [cards[0].card])
+    assert evidence.card_picture(2, 0) == evidence.card_picture(1, 0)
+    assert np.median(decoded(evidence.card_picture(2, 0)).max(axis=2)) > 200
+
+
 def test_a_card_that_was_never_in_view_has_no_picture(table):
     picture, cards = table
     evidence = Evidence(None, keep)
