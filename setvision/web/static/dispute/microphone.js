@@ -6,7 +6,6 @@ import { serverTime } from "../game/clock.js";
 const RATE = 16000;
 const PIECE_SECONDS = 0.25;
 const PIECES_WAITING = 16;
-const DELAYS_KEPT = 8;
 const SEAM_SECONDS = 0.02; // A piece this near the last one's end is joined to it, or every seam would click.
 const REASONS = {
   NotAllowedError: "The microphone is blocked. Allow it for this page in the browser's settings.",
@@ -18,7 +17,7 @@ export class Microphone {
   // The context is made here because Safari starts one only during a tap.
   constructor() {
     if (!navigator.mediaDevices || !window.AudioWorkletNode) throw new Error("This browser cannot record sound here. Replays work without it.");
-    Object.assign(this, { context: new AudioContext(), stream: null, stopped: false, waiting: [], sending: false, delays: [], end: null });
+    Object.assign(this, { context: new AudioContext(), stream: null, stopped: false, waiting: [], sending: false, end: null });
   }
 
   async start() {
@@ -28,17 +27,25 @@ export class Microphone {
       this.stream = await navigator.mediaDevices.getUserMedia({ audio });
       if (this.stopped) return this.stop();
       await this.context.audioWorklet.addModule("/static/dispute/microphone-worklet.js");
-      const node = new AudioWorkletNode(this.context, "microphone",
+      this.node = new AudioWorkletNode(this.context, "microphone",
         { channelCount: 1, channelCountMode: "explicit", processorOptions: { rate: RATE, pieceSeconds: PIECE_SECONDS } });
-      node.port.onmessage = ({ data }) => this.heard(data);
-      this.source = this.context.createMediaStreamSource(this.stream);
-      this.source.connect(node).connect(this.context.destination); // It puts out silence. Safari runs no node that leads nowhere.
+      this.node.port.onmessage = ({ data }) => this.heard(data);
+      this.plugIn();
+      this.node.connect(this.context.destination); // It puts out silence. Safari runs no node that leads nowhere.
       this.context.resume().catch(() => {});
     } catch (error) {
       const calledOff = this.stopped;
       this.stop();
       if (!calledOff) throw new Error(REASONS[error.name] ?? "The microphone would not start. Replays work without sound.");
     }
+  }
+
+  // Each source has its own queue of samples.
+  plugIn() {
+    this.source?.disconnect();
+    this.source = this.context.createMediaStreamSource(this.stream);
+    this.source.connect(this.node);
+    this.node.port.postMessage("afresh");
   }
 
   stop() {
@@ -56,12 +63,12 @@ export class Microphone {
     return this.track?.readyState === "live" && !this.track.muted && this.context.state === "running";
   }
 
-  heard({ samples, end }) {
-    // A busy page gets a piece late, so the quickest recent one tells how the audio clock lies against the page's.
-    this.delays = [...this.delays.slice(1 - DELAYS_KEPT), performance.now() / 1000 - end];
+  heard({ samples, began, stale }) {
+    if (this.stopped) return;
+    if (stale) this.plugIn();
     const latency = this.track.getSettings().latency ?? 0;
-    const stamped = serverTime(1000 * (end + Math.min(...this.delays) - latency - PIECE_SECONDS));
-    if (this.stopped || stamped === null) return;
+    const stamped = serverTime(performance.now() - (Date.now() - began) - 1000 * latency);
+    if (stamped === null) return;
     const follows = this.end !== null && Math.abs(stamped - this.end) < SEAM_SECONDS;
     const time = follows ? this.end : stamped;
     this.end = time + PIECE_SECONDS;
