@@ -16,7 +16,7 @@ from setvision.play.replay_evidence import Evidence
 from setvision.record.sound import SAMPLES_A_SECOND, Sound
 from setvision.tracking.state import TableState
 
-BOUND_MB = 160
+HELD_MB, PROCESS_MB = 130, 160
 
 _MINUTES, _RATE, _TAKE_SECONDS, _MOVING_SECONDS = 60, 15, 30, 6
 _SIZE_WH = (1280, 914)
@@ -53,10 +53,9 @@ def main() -> None:
     cost = 1000 * (time.process_time() - started) / (60 * _MINUTES * _RATE)
     kept = sum(_can_replay(evidence, call) for call in range(1, calls + 1))
     print(f"{_MINUTES} minutes, {calls} takes: the last {kept} can be replayed, at {cost:.1f} ms of CPU a frame")
-    print(
-        f"Pictures and sound: at most {held:.0f} MB. The process grew by at most {grown:.0f} MB, of {BOUND_MB} allowed"
-    )
-    if max(held, grown) > BOUND_MB:
+    print(f"Pictures and sound: at most {held:.0f} MB, of {HELD_MB} allowed")
+    print(f"The process grew by at most {grown:.0f} MB, of {PROCESS_MB} allowed")
+    if held > HELD_MB or grown > PROCESS_MB:
         raise SystemExit(1)
 
 

@@ -34,7 +34,7 @@ export function listenControl({ filming }) {
     if (!filming()) return stop();
     if (microphone.track?.readyState === "ended") return stop("The microphone has stopped. Turn sound on again.");
     if (!microphone.track) return;
-    if (!floating.isConnected) document.body.append(floating);
+    if (!floating.isConnected) document.body.prepend(floating);
     setText(note, microphone.hears ? "Only the sound of a replay that you open is saved." : "The microphone hears nothing. Turn sound off and on.");
   }
 
