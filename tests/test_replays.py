@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import setvision
 from setvision.game.variants import STANDARD
 from setvision.play.game import Game
 from setvision.play.keeping import Keeping
@@ -94,6 +95,13 @@ def test_an_ultraset_is_shown_pair_by_pair_with_its_link():
     assert [card["picture"] for card in ruling["cards"]] == list("acbd")
     assert [card["name"] for card in ruling["needs"]] == ["one empty red diamond"]
     assert ruling["rows"][3]["words"] == [card["shape"] for card in ruling["cards"]]
+
+
+def test_the_link_is_in_the_edition_on_the_table():
+    four, variant = seen("0011 0022 0101 0202"), replace(STANDARD, name="ultraset")
+    table = [setvision.Card(2, "green", "solid", "rectangle")]
+    ruling = seen_ruling(four, None, judge_seen(four, variant=variant), variant, "orange", table)
+    assert [card["name"] for card in ruling["needs"]] == ["one empty orange rectangle"]
 
 
 def test_a_resumed_games_replay_has_its_marks_under_the_players_present_names(record):

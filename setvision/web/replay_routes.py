@@ -49,7 +49,8 @@ class ReplayRoutes:
             raise HTTPException(404, "There is no such take.")
         call = game.ledger.calls[int(number) - 1]
         jpegs = [game.evidence.card_picture(call.number, index) for index in range(len(call.cards))]
-        return JSONResponse(call_ruling(call, [data_url(jpeg) if jpeg else None for jpeg in jpegs], game.ledger.red))
+        pictures = [data_url(jpeg) if jpeg else None for jpeg in jpegs]
+        return JSONResponse(call_ruling(call, pictures, game.ledger.red, tuple(game.ledger.in_play)))
 
     async def _replay(self, request: Request) -> Response:
         call = field(await read_json(request), "call", int)

@@ -23,35 +23,44 @@ def seen_ruling(
     verdict: Verdict,
     variant: Variant = STANDARD,
     red: str = "red",
+    table: Collection[Card] = (),
 ) -> dict[str, Any]:
     """For cards picked in a picture. A feature that fails under every reading is broken, however doubtful."""
     doubted = set(doubted_features(picked)) - set(verdict.broken)
     cards = [seen.card for seen in picked]
     if verdict.verdict == "unsure":
         doubted |= {row.feature for row in feature_rows(cards, variant) if not row.holds}
-    return _payload(cards, pictures or [None] * len(cards), doubted, variant, red)
+    return _payload(cards, pictures or [None] * len(cards), doubted, variant, red, table)
 
 
-def call_ruling(call: Call, pictures: Sequence[str | None], red: str) -> dict[str, Any]:
+def call_ruling(call: Call, pictures: Sequence[str | None], red: str, table: Collection[Card] = ()) -> dict[str, Any]:
     """For one of a game's calls. The rows stay as the camera read them, whatever the host has ruled since."""
     variant, take, note = call.rules.played, call.take, ""
     if take is None:
-        return _payload((), (), (), variant, red)
+        return _payload((), (), (), variant, red, table)
     is_unread = take.verdict == "unsure" and (take.doubted or not take.muddled)
     doubted = FEATURES if is_unread else set(FEATURES) - set(take.broken) if take.doubted else ()
     if call.outcome in (Outcome.SET, Outcome.NOT_SET) and call.outcome.value != take.verdict:
         note = f"The host ruled that this is {'' if call.outcome is Outcome.SET else 'not '}{variant.a_noun}."
     elif take.muddled:
         note = "Other cards left with these, so they may not belong together."
-    return {**_payload(take.cards, pictures, doubted, variant, red), "note": note}
+    return {**_payload(take.cards, pictures, doubted, variant, red, table), "note": note}
 
 
 def _payload(
-    cards: Sequence[Card], pictures: Sequence[str | None], doubted: Collection[str], variant: Variant, red: str
+    cards: Sequence[Card],
+    pictures: Sequence[str | None],
+    doubted: Collection[str],
+    variant: Variant,
+    red: str,
+    table: Collection[Card],
 ) -> dict[str, Any]:
-    """`pictures` are URLs. A `doubted` feature is shown as neither holding nor broken. Four cards come pair by pair."""
-    rows = feature_rows(cards, variant, red)
-    pairing = best_pairing(cards) if rows and len(cards) == 4 else None
+    """`pictures` are URLs. A `doubted` feature is shown as neither holding nor broken. Four cards come pair by pair.
+
+    `table` shows the deck's edition, for a linking card whose shape the take lacks.
+    """
+    rows = feature_rows(cards, variant, red, table)
+    pairing = best_pairing(cards, table) if rows and len(cards) == 4 else None
     order = pairing.order if pairing else range(len(cards))
     needs = () if not pairing or doubted else (pairing.link,) if pairing.link else pairing.needs
     return {
