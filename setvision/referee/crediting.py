@@ -25,6 +25,12 @@ def reaches_of(departure: Departure) -> tuple[Reach, ...]:
     return departure.reaches or ((Reach(0, departure.origin, 1, departure.time),) if departure.origin else ())
 
 
+def holders_of(departure: Departure, seats: Mapping[str, Point]) -> set[str]:
+    """The players whose hands were at this card."""
+    origins = (reach.origin for reach in reaches_of(departure) if reach.grip > LEAST_GRIP)
+    return {name for origin in origins if (name := seat_at(origin, seats))}
+
+
 def taker_odds(departure: Departure, seats: Mapping[str, Point]) -> dict[str, float]:
     """How much likelier than before the hands make each player as this card's taker."""
     grips = dict.fromkeys(seats, _UNSEEN_HAND)
@@ -39,11 +45,7 @@ def taker_of(departures: Sequence[Departure], seats: Mapping[str, Point]) -> str
     odds = [taker_odds(each, seats) for each in departures]
     taker = _leader({name: math.prod(each[name] for each in odds) for name in seats}, _SURE_OF_A_TAKER)
     # One arm gives the same origin for every card, so a doubt about its seat does not shrink with their number.
-    placed = sum(
-        any(reach.grip > LEAST_GRIP and seat_at(reach.origin, seats) == taker for reach in reaches_of(each))
-        for each in departures
-    )
-    return taker if placed > 1 else None
+    return taker if sum(taker in holders_of(each, seats) for each in departures) > 1 else None
 
 
 def _seat_chances(origin: Point, seats: Mapping[str, Point]) -> dict[str, float]:

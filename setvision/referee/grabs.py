@@ -15,14 +15,14 @@ from statistics import fmean
 
 from setvision.game.variants import Variant
 from setvision.geometry import Point
-from setvision.referee.crediting import reaches_of, taker_odds
+from setvision.referee.crediting import holders_of, reaches_of, taker_odds
 from setvision.table.seen import SeenCard
 from setvision.tracking.state import Departure, TableState
 
 STRAY_SECONDS = 6
 """A card gone this long before the next one was not part of its take, unless they make a good one."""
 
-_GOOD_TAKE, _WRONG_TAKE = 4.6, -1.0
+_GOOD_TAKE, _WRONG_TAKE = 0.25, -1.0  # A good take also gains by how seldom cards are one by chance.
 _LULL_COST = 0.8  # For each second between one card and the next.
 _STALING, _STALEST = 1.5, -2.5  # A stray's cost for each quiet second, and its lowest score.
 _CLEAR_LEAD = 0.98
@@ -69,11 +69,12 @@ def next_grab(left: Sequence[Left], state: TableState, seats: Mapping[str, Point
     if len(left) < variant.take:
         return None
     quiet = state.time - max(each.noticed for each in left)
+    run, seats = recent(left, state.time - quiet), seats if len(seats) > 1 else _ANY_SEATS
     chances = _chances(tuple(left[-_MOST_CARDS:]), _stray_score(quiet, state), seats, variant)
     for group, chance in chances.items():
-        if chance >= _CLEAR_LEAD and (_is_good(group, variant) or _is_carried_off(group, quiet, state)):
+        is_clear = chance >= _CLEAR_LEAD and not _may_be_mixed(group, run, quiet, seats)
+        if is_clear and (_is_good(group, variant) or _is_carried_off(group, quiet, state)):
             return Grab(group, True)
-    run = recent(left, state.time - quiet)
     if len(run) >= variant.take and quiet >= _PATIENCE_SECONDS + 2 * bool(state.hidden or state.hands):
         likeliest = sorted((group for group in chances if set(group) <= set(run)), key=lambda group: -chances[group])
         return Grab(likeliest[0] if likeliest else tuple(run[: variant.take]), False)
@@ -82,7 +83,7 @@ def next_grab(left: Sequence[Left], state: TableState, seats: Mapping[str, Point
 
 def _chances(left: Group, stray: float, seats: Mapping[str, Point], variant: Variant) -> dict[Group, float]:
     """For each group of cards, the share of all the divisions' weight that has it as a take."""
-    odds = {each: taker_odds(each.departure, seats if len(seats) > 1 else _ANY_SEATS) for each in left}
+    odds = {each: taker_odds(each.departure, seats) for each in left}
     weights = {group: _weight(group, odds.__getitem__, variant) for group in combinations(left, variant.take)}
 
     def without(cards: Group, group: Group) -> Group:
@@ -99,18 +100,38 @@ def _chances(left: Group, stray: float, seats: Mapping[str, Point], variant: Var
 
 
 def _weight(group: Group, odds: Callable[[Left], Mapping[str, float]], variant: Variant) -> float:
-    lulls = [later.departure.time - earlier.departure.time for earlier, later in pairwise(group)]
-    is_good = _is_good(group, variant)
+    lulls, is_good = _lulls(group), _is_good(group, variant)
     if max(lulls) > STRAY_SECONDS and not is_good:
         return 0
     one_taker = fmean(math.prod(odds(each)[name] for each in group) for name in odds(group[0]))
-    score = (_GOOD_TAKE if is_good else _WRONG_TAKE) - _LULL_COST * min(sum(lulls), STRAY_SECONDS)
+    score = (_GOOD_TAKE - math.log(_chance_of_good(variant)) if is_good else _WRONG_TAKE) - _LULL_COST * min(
+        sum(lulls), STRAY_SECONDS
+    )
     return one_taker * math.exp(score)
 
 
 def _stray_score(quiet: float, state: TableState) -> float:
     """A stray may be part of a take that is still going on, above all while cards are hidden."""
     return max(_STALEST, bool(state.hidden) / 2 - _STALING * quiet)
+
+
+def _chance_of_good(variant: Variant) -> float:
+    """One card of the deck completes a set, and one for each of the three ways to pair them completes an UltraSet."""
+    return (1 if variant.sums_to_zero else 3) / (variant.deck_size - 2)
+
+
+def _may_be_mixed(group: Group, run: Sequence[Left], quiet: float, seats: Mapping[str, Point]) -> bool:
+    """Whether these could be parts of two takes, which may not be over. One seat's hands on them all rule that out."""
+    holders = [holders_of(each.departure, seats) for each in group]
+    if set.intersection(*holders):
+        return False
+    if len(run) > len(group) and not set(seats).intersection(*filter(None, holders)):
+        return True
+    return quiet < min(1.2 * max(_lulls(group)), _PATIENCE_SECONDS - 1)
+
+
+def _lulls(group: Group) -> list[float]:
+    return [later.departure.time - earlier.departure.time for earlier, later in pairwise(group)]
 
 
 def _is_good(group: Group, variant: Variant) -> bool:

@@ -58,6 +58,8 @@ class TableState:
     """Of the frame whose pixels every outline is in."""
     hands: frozenset[int] = frozenset()
     """The hands that are over the play area, by the numbers that a `Reach` gives them."""
+    still_for: float = 0
+    """Seconds since anything in the picture moved."""
 
     @property
     def is_current(self) -> bool:

@@ -41,6 +41,10 @@ class Eyes:
         """The homography from the table to the latest frame."""
         return np.asarray(self._motion.to_frame @ self._to_steady)
 
+    @property
+    def moved_at(self) -> float:
+        return self._motion.moved_at
+
     def look(self, time: float, frame_bgr: Pixels) -> Look:
         self._follow_camera(time, frame_bgr)
         chart = self._chart(time)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Watcher:
             if self._area:
                 self.choose_area(area_box(self._area, (frame_bgr.shape[1], frame_bgr.shape[0])))
         self.tracker.look(self._eyes.look(time, frame_bgr))
-        self.state = self.tracker.state(time)
+        self.state = replace(self.tracker.state(time), still_for=time - self._eyes.moved_at)
         return self.state
 
     def correct(self, card_id: int, card: Card) -> None:
