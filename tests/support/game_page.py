@@ -61,7 +61,10 @@ def start_filming(page):
 
 
 def start_game(page):
-    press(page, "3. Rules", "Start the game")
+    """With a long time to take after a buzz, since scenes play slowly on a busy machine."""
+    press(page, "3. Rules")
+    page.get_by_label("Time to take after a buzz").select_option("30 seconds")
+    press(page, "Start the game")
     expect(page.locator("#banner h1")).to_have_text("Play on.")
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import cv2
 
+from setvision.record.history import Shelf
 from setvision.web.access import Access
 from setvision.web.app import create_app
 from setvision.web.payloads import Terms
@@ -20,7 +21,7 @@ class Page:
     def __init__(self, runner, open_game, camera):
         self.now, self.told, self.run = 0.0, [], runner.run
         self.host = TableHost(open_game(lambda: self.now), camera, self.told.append, lambda: self.now)
-        self._app = create_app(self.host, Access(["127.0.0.1"], 80, None), lambda: False, Terms())
+        self._app = create_app(self.host, Access(["127.0.0.1"], 80, None), lambda: False, Terms(), Shelf())
 
     @property
     def board(self):

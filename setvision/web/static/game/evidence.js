@@ -9,6 +9,9 @@ const cards = html("div");
 
 export const evidence = html("div", { id: "evidence" }, caption, cards);
 
+// A take that was refused is the one that gets argued over, so its cards come first.
+watch(({ board }) => [board.ruling?.caption === "" && board.banner.tone !== "set"], (refused) => evidence.classList.toggle("disputed", refused));
+
 watch(({ board }) => [board.ruling, board.game], (ruling, game) => {
   evidence.hidden = !ruling;
   setText(caption, ruling?.caption ?? "");

@@ -61,7 +61,6 @@ function advice({ step, trouble, lost, sight, fresh, seating, board, filmsHere }
   if (step === "players" && seating) return [`Tap the edge of the picture where ${seating} sits.`, "ask"];
   if (step === "players") return [board.players.length ? "To move a seat, tap its name, and then its place." : "", ""];
   if (step === "camera" && (filmsHere || board.camera)) return [sight && fresh ? sight.status : "Waiting for the picture…", ""];
-  if (!step && fresh && sight?.putBack.length) return ["Put the cards back on the marked places.", "wrong"];
   return ["", ""];
 }
 
