@@ -132,6 +132,8 @@ def test_a_doubt_and_an_unread_place_are_settled_by_a_tap(page, no_set_photo):
     expect(page.locator("#answer")).to_contain_text("tap it to correct it")
     expect(page.locator("#photo-stage polygon.unread, #photo-stage polygon.face-down")).to_have_count(2)
     tap_cards(page, 1)
+    press(page.locator("#editor"), "Cancel")
+    page.locator("#answer button").first.click()  # It answers one feature, and three more are in doubt.
     press(page.locator("#editor"), "Save")
     expect(page.locator("#answer")).to_contain_text("could hold a card")
     press(page, "A place that was not read", "Not a card")

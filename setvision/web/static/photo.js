@@ -34,7 +34,13 @@ const open = reporting((file) => {
   showProblem(null);
   return photo.open(file);
 });
-const onAnswer = reporting((id, card) => photo.correct({ id, card }));
+
+// An answer settles the whole card, so one that is in doubt in other ways too is shown to be checked first.
+const onAnswer = reporting((id, features) => {
+  const card = photo.table.cards.find((each) => each.id === id);
+  const doubts = card.reading.options.filter((values) => values.length > 1).length;
+  return doubts > 1 ? photo.edit({ ...card, ...features }) : photo.correct({ id, card: features });
+});
 
 // The verdict on the chosen cards as they are now read, once it has come.
 function ruling({ cards, take }) {
