@@ -18,7 +18,6 @@ from setvision.overlay.bars import KeyList, key_bar, key_sheet
 from setvision.overlay.text import AMBER, GREY
 from setvision.pictures.arrays import Pixels
 from setvision.table.answer import Answer
-from setvision.tracking.state import TableState
 from setvision.video.frames import Frame
 from setvision.watching.aiming import aiming_status
 from setvision.watching.watcher import Watcher
@@ -67,7 +66,7 @@ class WatchScreen:
         self._helping = False
         self._note = ""
         self._scale = 1.0
-        self._drawn: tuple[TableState, object, Pixels] | None = None
+        self._drawn: tuple[object, Pixels] | None = None
 
     def add(self, frame: Frame) -> None:
         if not self.holding:
@@ -89,11 +88,13 @@ class WatchScreen:
         )
 
     def picture(self, scale: float = 1) -> Pixels:
-        """A still table is drawn again only when the watcher has looked at it again."""
+        """A still table is drawn again only once a second."""
         state, self._scale = self._view.table.state, scale
-        if not (self._drawn and state.settled and self._drawn[0] is state and self._drawn[1] == (scale, self.trouble)):
-            self._drawn = (state, (scale, self.trouble), self._draw(Canvas(_SIZE, scale)))
-        return self._drawn[2]
+        moment = int(state.time) if state.still_for > 1 else state.time
+        shown = (moment, state.cards, state.face_down, state.area, scale, self.trouble)
+        if not (self._drawn and state.settled and self._drawn[0] == shown):
+            self._drawn = (shown, self._draw(Canvas(_SIZE, scale)))
+        return self._drawn[1]
 
     def key(self, key: str, pressed_at: float | None = None) -> None:
         self._note, self._drawn, was_helping = "", None, self._helping
