@@ -112,6 +112,7 @@ def test_a_shout_is_at_its_moment_in_the_replay_and_nothing_is_recorded_while_so
         press(page, "More", "Camera")
         switch.check()
         expect(sign).to_be_visible()
+        assert in_view(sign) and sign.bounding_box()["height"] < 40
         wait_until(lambda: served.ask("/page/board")[1]["listening"])
         wait_until(lambda: page.evaluate("witness.shouts.length") >= 4)
         wrong_call(served)
@@ -181,6 +182,7 @@ def test_a_stored_take_is_replayed_on_a_slow_link_and_awarded_aloud(disputed):
     expect(clock).to_have_text("1.60 s")
     wave.click(position={"x": wave.bounding_box()["width"] * (SHOUT_AT + 0.05) / 3.9, "y": 20})
     expect(clock).to_have_text("1.40 s")
+    expect(dialog.locator("audio")).to_have_attribute("src", re.compile("^blob:"))
     press(dialog, "Play")
     expect(clock).to_have_text("3.90 s")
     assert dialog.locator("audio").evaluate("(audio) => audio.played.start(0)") == pytest.approx(SHOUT_AT, abs=0.1)

@@ -63,13 +63,15 @@ export function player(replay) {
     draw();
   }
 
+  const playSound = () => Object.assign(audio, { currentTime: time, playbackRate: speed }).play().catch(() => {});
+
   // The first play starts a little before the deciding frame, where the shout is.
   function play(wanted) {
     if (speed === wanted) return seek(time);
     seek(time >= length ? 0 : moved ? time : time - RUN_UP_SECONDS);
     [speed, ticked] = [wanted, performance.now()];
     reel.restOn(null);
-    if (audio.src) Object.assign(audio, { currentTime: time, playbackRate: speed }).play().catch(() => {});
+    if (audio.src) playSound();
     tick();
   }
 
@@ -84,7 +86,7 @@ export function player(replay) {
 
   const element = html("div", { class: "player" },
     html("div", { class: "screen" }, picture.canvas, clock, status, picture.canZoom && zoomButton),
-    html("div", { class: "desk" }, strip.element,
+    html("div", {}, strip.element,
       html("div", { class: "controls" }, button("‹", () => step(-1), { "aria-label": "One frame back" }), playButton, slowButton,
         button("›", () => step(1), { "aria-label": "One frame on" })),
       html("div", { class: "moments" }, replay.decides && button("Deciding frame", () => seek(frames[deciding].time), { class: "deciding" }),
@@ -92,7 +94,10 @@ export function player(replay) {
     audio);
 
   reel.load();
-  if (replay.waveform.length) loadSound(audio, replay.call).catch(() => (soundTrouble = "The sound did not load. Open the replay again."));
+  if (replay.waveform.length) loadSound(audio, replay.call).then(() => speed && playSound(), () => {
+    soundTrouble = "The sound did not load. Open the replay again.";
+    draw();
+  });
   draw();
 
   function close() {
