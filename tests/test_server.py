@@ -7,7 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from setvision import parse_card
 from setvision.pictures.encoding import as_jpeg
+from setvision.table.answer import Answer
+from setvision.table.seen import known_card
+from setvision.web.payloads import table_payload
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
 from tests.support.serving import serving, wait_until
 
@@ -107,6 +111,21 @@ def test_live_forgets_a_table_that_it_stopped_seeing(server, busy_photo, no_set_
     answers = []
     wait_until(lambda: answers.append(watch(no_set_photo)) or "reveal" in answers[-1])
     assert answers[-1]["reveal"]["count"] == 0
+
+
+def test_an_ultraset_is_linked_by_a_card_of_the_tables_own_edition(server):
+    names = (
+        "1 red solid oval",
+        "1 green solid squiggle",
+        "1 green solid oval",
+        "1 red solid squiggle",
+        "2 red solid rectangle",
+    )
+    outline = ((0, 0), (9, 0), (9, 9), (0, 9))
+    cards = tuple(known_card(number + 1, parse_card(name), outline) for number, name in enumerate(names))
+    asked = {"table": table_payload(Answer((9, 9), cards)), "ids": [1, 2, 3, 4]}
+    [link] = server.ask("/page/judge?variant=ultraset", asked)[1]["evidence"]["needs"]
+    assert link["name"] == "one solid purple rectangle"
 
 
 def test_the_address_variant_and_colour_name_that_serve_is_given(busy_photo):

@@ -131,7 +131,7 @@ def _live_payload(viewing: _Viewing, frame_bgr: Pixels, asked: _Asked) -> dict[s
         payload["reveal"] = payloads.reveal_payload(answer, asked.hint)
     if current and len({seen.id for seen in cards} & {*asked.chosen}) == len(asked.chosen) == answer.variant.take:
         take = pick(cards, asked.chosen)
-        payload["ruling"] = payloads.take_payload(take, answer.judge(take, _LOOK_AT_IT), answer.variant, red)
+        payload["ruling"] = payloads.take_payload(answer, take, answer.judge(take, _LOOK_AT_IT))
     return payload
 
 

@@ -90,10 +90,11 @@ def claim_payload(answer: Answer, otherwise: str) -> dict[str, Any]:
     }
 
 
-def take_payload(take: Sequence[SeenCard], verdict: Verdict, variant: Variant, red: str) -> dict[str, Any]:
+def take_payload(answer: Answer, take: Sequence[SeenCard], verdict: Verdict) -> dict[str, Any]:
     """The verdict on cards that were tapped, and its evidence."""
+    variant, red = answer.variant, answer.red
     headline = {"set": f"A{variant.a_noun[1:]}", "not-set": f"Not {variant.a_noun}", "unsure": "I cannot tell"}
-    evidence = seen_ruling(take, None, verdict, variant, red)
+    evidence = seen_ruling(take, None, verdict, variant, red, [seen.card for seen in answer.cards])
     broken = next((row["phrase"] for row in evidence["rows"] if row["state"] == "broken"), None)
     if verdict.verdict == "set":
         reason = "Each feature is all the same or all different." if len(take) == 3 else ""

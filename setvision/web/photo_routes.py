@@ -83,7 +83,7 @@ class PhotoRoutes:
         fields = await read_json(request)
         answer = payloads.answer_from_page(field(fields, "table", dict), self._terms.asked_in(request))
         take = pick(answer.cards, payloads.ids_from_page(fields))
-        return JSONResponse(payloads.take_payload(take, answer.judge(take, TAP_IT), answer.variant, answer.red))
+        return JSONResponse(payloads.take_payload(answer, take, answer.judge(take, TAP_IT)))
 
 
 def _read(content: bytes, terms: Terms) -> tuple[Result, Photo]:

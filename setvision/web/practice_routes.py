@@ -67,7 +67,7 @@ class PracticeRoutes:
         fields = await read_json(request)
         answer = payloads.answer_from_page(field(fields, "table", dict), self._terms_in(request))
         take = pick(answer.cards, payloads.ids_from_page(fields))
-        return JSONResponse(payloads.take_payload(take, judge_seen(take, red=answer.red), STANDARD, answer.red))
+        return JSONResponse(payloads.take_payload(answer, take, judge_seen(take, red=answer.red)))
 
     def _terms_in(self, request: Request) -> Terms:
         return replace(self._terms.asked_in(request), variant=STANDARD)
