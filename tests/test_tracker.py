@@ -109,8 +109,10 @@ def test_hidden_is_not_gone(table):
     assert len(table.events[-1].cards) == 11
 
 
-def test_a_card_that_cannot_be_read_where_no_hand_has_been_is_still_there(table):
-    table.card_like = {table.seen.pop(4).corners}
+def test_cards_that_a_shadow_makes_unreadable_are_still_there(table):
+    table.card_like, table.untouched_for = {table.seen.pop(4).corners for _ in range(3)}, 0
+    table.wait()
+    table.untouched_for = 1
     table.wait(10)
     assert len(table.ids) == 12
 

@@ -14,7 +14,7 @@ _REMEMBERED = 12
 _STEADY = 5  # This many frames that all agree can make a card certain, though none did alone.
 _MOST_GAIN = 1.6  # Frames of a still table share their faults, so many are worth less than two independent ones.
 _SWITCH_ODDS = 15  # How much likelier another reading must be before the shown one changes.
-_PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK, Doubt.SHADOW, Doubt.TINTED)
+_PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK)
 _FLOOR = 1e-6
 
 

@@ -39,6 +39,11 @@ class Layout:
         """Whether this card has left the table, or been moved on it."""
         return new.card in self._gone or self._moved(new) is not None
 
+    def is_being_taken_from(self, time: float) -> bool:
+        """Whether the cards that left lately are only part of a take."""
+        lately = sum(time - self.departures[each.id].time < TAKEN_TOGETHER_SECONDS for each in self._gone.values())
+        return lately % self.variant.take > 0
+
     def may_join(self, quad: Quad) -> bool:
         return not self.has_area or self.area.contains(quad) or self.area.is_beside(quad)
 

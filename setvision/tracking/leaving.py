@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from setvision.geometry import SAME_PLACE, Quad, centre, off_centre, same_outline
 from setvision.tracking.look import Place, points_on
@@ -14,22 +15,29 @@ from setvision.tracking.track import (
     PLAIN_SECONDS,
     Track,
     is_covered_by_hand,
-    is_touched,
 )
 
 ENOUGH_TO_TELL = 0.4
 """The share of a place that must show, or that hides a card past reading."""
 
 
-def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcomers: Newcomers, is_wary: bool) -> float:
-    """How long this look must last for the card to be gone. `others` are the table's cards and backs in view.
+class Prior(Enum):
+    """How ready the tracker is to believe that a card has gone."""
 
-    Only plain evidence counts while the tracker `is_wary`.
-    """
+    WARY = auto()
+    """A hand is beside it, and a hand can pass for the table."""
+    USUAL = auto()
+    EXPECTANT = auto()
+    """Part of a take has just left."""
+
+
+def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcomers: Newcomers, prior: Prior) -> float:
+    """How long this look must last for the card to be gone. `others` are the table's cards and backs in view."""
     overlaid = _share_under(track.home, others)
     free = min(1 - place.covered, place.bare + overlaid)
-    if free > max(ENOUGH_TO_TELL * (1 + is_wary), 2 * (place.card - overlaid)):
-        return PLAIN_SECONDS / (free - ENOUGH_TO_TELL) * (1 - ENOUGH_TO_TELL)
+    is_expected = prior is Prior.EXPECTANT
+    if free > max(ENOUGH_TO_TELL * (2 if prior is Prior.WARY else 1), (place.card - overlaid) * (2 - is_expected)):
+        return min(DOUBTFUL_SECONDS, PLAIN_SECONDS / (free - ENOUGH_TO_TELL) * (1 - ENOUGH_TO_TELL))
     strangers = [each for each in newcomers.lying if each.certain]
     if any(each.card == track.card for each in strangers):
         return DOUBTFUL_SECONDS
@@ -37,15 +45,17 @@ def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcome
         return math.inf
     if any(_is_in_place_of(each, track) for each in strangers):
         return 2 * PLAIN_SECONDS
-    if place.still_for <= PLAIN_SECONDS or is_wary:
+    if not place.still_for or prior is Prior.WARY:
         return math.inf
-    # On a white table the lookout may be torn between a card and none. The readers, which saw none, decide.
-    if place.bare > ENOUGH_TO_TELL / 2 and not any(track.lies_at(each.home) for each in newcomers.lying):
-        return DOUBTFUL_SECONDS
-    # Something like a card lies there. Where nothing has changed, it is the same card, and the reader has faltered.
+    # On a white or printed table the lookout may be torn between a card and none. The readers, which saw none, decide.
+    if place.bare > (ENOUGH_TO_TELL / 2 if is_expected else place.card) and not any(
+        track.lies_at(each.home) for each in newcomers.lying
+    ):
+        return 2 * PLAIN_SECONDS if is_expected else GRUDGING_SECONDS
+    # Something like a card lies there. With no other sign, it is the same card in a light that makes it unreadable.
     is_crowded_out = overlaid > ENOUGH_TO_TELL / 2 or any(track.lies_at(each.home) for each in strangers)
-    is_suspect = track.disturbed or is_crowded_out or not track.certain
-    return GRUDGING_SECONDS if is_suspect and not is_touched(place) else math.inf
+    is_suspect = is_crowded_out or not track.certain or (is_expected and track.disturbed)
+    return GRUDGING_SECONDS if is_suspect else math.inf
 
 
 def _share_under(quad: Quad, others: Sequence[Quad]) -> float:

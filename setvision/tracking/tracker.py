@@ -10,12 +10,12 @@ from setvision.game.cards import Card
 from setvision.game.variants import STANDARD, Variant
 from setvision.geometry import Quad, card_length, off_centre, projected, same_outline
 from setvision.table.seen import SeenCard, pick
-from setvision.tracking.area import PlayArea, is_whole
+from setvision.tracking.area import PlayArea
 from setvision.tracking.backs import Backs
 from setvision.tracking.belief import Belief, with_twins_doubted
 from setvision.tracking.hands import Hands
 from setvision.tracking.layout import TAKEN_TOGETHER_SECONDS, Layout
-from setvision.tracking.leaving import seconds_to_leave
+from setvision.tracking.leaving import Prior, seconds_to_leave
 from setvision.tracking.look import Look, Places
 from setvision.tracking.newcomers import Newcomers
 from setvision.tracking.state import FACE_DOWN_ID, TableState
@@ -129,10 +129,7 @@ class Tracker:
     def _miss(self, track: Track, seconds: float, places: Places, in_view: Sequence[Quad]) -> None:
         strangers = self._newcomers.lying
         track.hidden |= any(track.lies_at(other.home) for other in strangers)
-        # A hand can pass for the table, and cards seldom leave alone, so the first to go needs more proof.
-        is_near_a_hand = any(off_centre(track.home, point) < _BESIDE for point in self._hands.in_view.values())
-        is_wary = is_near_a_hand and is_whole(len(self.layout.tracks), self.layout.variant)
-        needed = seconds_to_leave(track, places.at(track.home), in_view, self._newcomers, is_wary)
+        needed = seconds_to_leave(track, places.at(track.home), in_view, self._newcomers, self._prior(track, places))
         track.weigh(seconds, DOUBTFUL_SECONDS if needed == math.inf else -needed)
         landing = (each for each in strangers if each.presence < 1 and self.layout.area.contains(each.home))
         if track.presence or any(each.card == track.card for each in landing):
@@ -143,6 +140,12 @@ class Tracker:
             self._newcomers.remove(better)
         else:
             self.layout.remove(track, self._hands.departure(track.home, track.seen_at))
+
+    def _prior(self, track: Track, places: Places) -> Prior:
+        if self.layout.is_being_taken_from(self._latest.time):
+            return Prior.EXPECTANT
+        is_beside_a_hand = any(off_centre(track.home, point) < _BESIDE for point in self._hands.in_view.values())
+        return Prior.WARY if is_beside_a_hand or is_touched(places.at(track.home)) else Prior.USUAL
 
     def _admit(self, time: float, places: Places) -> None:
         lying = self._newcomers.lying
