@@ -53,9 +53,10 @@ class _Viewing:
         if ids != self.searched[1] or (due and (self.unread or not takes_among(state.cards, variant))):
             known = [*(seen.corners for seen in state.cards), *state.face_down]
             self.searched = (state.time, ids)
+            sight = see(frame_bgr, area=bounds(state.area) if state.area else None)
             self.unread = tuple(
                 quad
-                for quad in see(frame_bgr, area=bounds(state.area) if state.area else None).unread
+                for quad in (*sight.unread, *(seen.corners for seen in sight.cards))
                 if all(off_centre(other, centre(quad)) > 1 for other in known)
             )
         return self.unread
