@@ -9,16 +9,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from setvision.coach.history import RECENT_GAMES, History, Outing
-from setvision.coach.speeds import CROWDS, Race, fitted
+from setvision.coach.history import History, Outing
+from setvision.coach.speeds import CROWDS, LUCKS, Race, fitted
 from setvision.coach.summary import Hunt, way_of
 from setvision.referee.rules import HouseRules
 from setvision.wording import listed
 
 _LEAST_HUNTS = 40
+_MOST_GAMES = 100  # Fewer would follow an improving player sooner, but luck would sway the wait more.
 _CLEAR_LEAD = 2  # Standard errors.
 _WAITS = [*(half / 2 for half in range(24)), *range(12, 30), *range(30, 60, 2), *range(60, 121, 5)]
-_TIMES = [*_WAITS, 150, 200, 300, 600, math.inf]
+_REACH_SECONDS = 0.5  # From the end of a wait to the first card.
+_TIMES = [0, *(wait + _REACH_SECONDS for wait in _WAITS[1:]), 150, 200, 300, 600, math.inf]
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,13 @@ class _Table:
             return Race(hunt.seconds or 0, hunt.finder == name, hunt.waits[name], bisect_left(limits, len(hunt.there)))
 
         speeds, eases = fitted({player: [race(*entry) for entry in each] for player, each in hunts.items()})
-        self._searching = [
-            {name: [speed.still_searching(time, ease) for time in _TIMES] for name, speed in speeds.items()}
-            for ease in eases
-        ]
-        self._tables = Counter((bisect_left(limits, len(hunt.there)), hunt.dealt) for hunt in every)
+        self._tables = Counter(
+            (eases[bisect_left(limits, len(hunt.there))] * luck, hunt.dealt) for hunt in every for luck in LUCKS
+        )
+        self._searching = {
+            ease: {name: [speed.still_searching(time, ease) for time in _TIMES] for name, speed in speeds.items()}
+            for ease, _ in self._tables
+        }
         self._fines, self._evidence = fines, min(map(len, hunts.values()))
 
     def evening_waits(self) -> dict[str, float]:
@@ -86,12 +90,12 @@ class _Table:
     def _points(self, steps: Mapping[str, int]) -> dict[str, float]:
         """What each would gain from one hunt. A player goes on searching while they wait, and then takes at once."""
         points = {name: -fine for name, fine in self._fines.items()}
-        for (crowd, dealt), count in self._tables.items():
+        for (ease, dealt), count in self._tables.items():
             empty_handed = [
                 [1.0] * (held := 1 + steps[name] * dealt) + searching[held:]
-                for name, searching in self._searching[crowd].items()
+                for name, searching in self._searching[ease].items()
             ]
-            for name, share in zip(self._searching[crowd], _shares(empty_handed), strict=True):
+            for name, share in zip(self._searching[ease], _shares(empty_handed), strict=True):
                 points[name] += share * count / self._tables.total()
         return points
 
@@ -108,7 +112,7 @@ def _shares(empty_handed: Sequence[Sequence[float]]) -> list[float]:
 
 def _recent(history: History, name: str, way: str) -> Sequence[Outing]:
     player = history.player(name)
-    return player.career(way).outings[-RECENT_GAMES:] if player else []
+    return player.career(way).outings[-_MOST_GAMES:] if player else []
 
 
 def _hunts_in(outings: Sequence[Outing]) -> list[tuple[Hunt, str]]:

@@ -13,9 +13,7 @@ from setvision.coach.summary import STANDARD_WAY, ULTRA_WAY, Summary
 from setvision.referee.players import name_key
 from setvision.wording import clock, counted
 
-RECENT_GAMES = 50
-"""Advice and handicaps look no further back, so that they follow a player who improves."""
-
+_ADVISED_GAMES = 50  # Advice looks no further back, so that it goes when the habit does.
 _LEAST_FINDS_FOR_A_BEST_PACE = 5
 _LEAST_GAMES_COMPARED = 4
 
@@ -111,7 +109,7 @@ class PlayerHistory:
     @cached_property
     def recent(self) -> Figures:
         """Of the games that advice draws on. An UltraSet is another thing to look for."""
-        return _figures([outing for outing in self.outings if outing.game.way != ULTRA_WAY][-RECENT_GAMES:])
+        return _figures([outing for outing in self.outings if outing.game.way != ULTRA_WAY][-_ADVISED_GAMES:])
 
     @cached_property
     def advice(self) -> Advice | None:

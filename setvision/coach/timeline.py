@@ -45,6 +45,7 @@ class Timeline:
         self.lying: dict[frozenset[Card], Lying] = {}
         self.wrong_claims: list[tuple[ev.Claim, list[Lying], TableSeen]] = []
         """Each "no set" that was answered with "there is one", with the sets that were there."""
+        self._shown: set[Card] = set()
         self._there: list[Lying] = []
         self._counted_until = 0.0
         self._is_paused = self._is_hinted = self._saw_deal = False
@@ -55,6 +56,10 @@ class Timeline:
         """Whether this set may yet be taken."""
         holders = (self.ledger.calls.holder_of(card) for card in cards)
         return not (self.ledger.over or any(call and call.won for call in holders))
+
+    def is_face_down(self, card: Card) -> bool:
+        """Whether this may be the last card, which is still to be guessed."""
+        return self.ledger.variant.last_card_down and card not in self._shown and self.is_secret([card])
 
     def _take_in(self, event: Event) -> None:
         ledger, players = self.ledger, self.ledger.players
@@ -67,6 +72,7 @@ class Timeline:
                 self._note_table(event)
             case ev.Deal():
                 self._saw_deal, self._is_hinted = True, False
+                self._shown.update(event.cards)
             case ev.Hint():
                 self._is_hinted = True
             case ev.Claim(verdict="has-set") if ledger.table:
@@ -90,6 +96,7 @@ class Timeline:
 
     def _note_table(self, table: TableSeen) -> None:
         self._there = []
+        self._shown.update(seen.card for seen in table.cards)
         for cards in self._sets_among([seen.card for seen in table.cards if seen.certain]):
             lying = self.lying.setdefault(frozenset(cards), Lying(cards, table))
             if len(table.cards) > len(lying.table.cards):

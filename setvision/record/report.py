@@ -54,7 +54,7 @@ def report_html(events: Sequence[Event], started: str, record: Path | None, dama
         missed=overlooked,
         least_seconds=missed.LEAST_SECONDS,
         claims=claims,
-        rulings=rulings_of(ledger, pictures),
+        rulings=rulings_of(timeline, pictures),
         pictures=pictures,
         symbols=symbols,
         name_of=partial(spoken_name, red=ledger.red),
@@ -66,7 +66,7 @@ def report_html(events: Sequence[Event], started: str, record: Path | None, dama
 
 def _face_id(drawn: dict[str, Card], card: Card) -> str:
     """Each card is drawn once, at the end of the page, and used wherever it shows."""
-    face_id = f"{card.number}-{card.colour}-{card.filling}-{card.shape}"
+    face_id = f"{card.shape}-{card.number}-{card.colour}-{card.filling}"
     drawn[face_id] = card
     return face_id
 

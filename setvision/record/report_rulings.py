@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from setvision.coach.timeline import Timeline
 from setvision.game.cards import Card
 from setvision.game.phrases import FeatureRow, feature_rows
 from setvision.game.reasons import best_pairing
@@ -11,7 +12,6 @@ from setvision.record.report_pictures import Pictures
 from setvision.referee.announcing import Announcement, about_call
 from setvision.referee.calls import Call
 from setvision.referee.first_touch import first_touch
-from setvision.referee.ledger import Ledger
 from setvision.table.events import Guess
 
 
@@ -30,24 +30,24 @@ class Ruling:
     picture: str | None = None
 
 
-def rulings_of(ledger: Ledger, pictures: Pictures) -> list[Ruling]:
+def rulings_of(timeline: Timeline, pictures: Pictures) -> list[Ruling]:
     """In order. Those that may be argued over have the first claim on the room for pictures."""
-    calls = sorted(ledger.calls, key=lambda call: call.won and not _finding(call))
-    return sorted((_ruling(call, ledger, pictures) for call in calls), key=lambda ruling: ruling.call.number)
+    calls = sorted(timeline.ledger.calls, key=lambda call: call.won and not _finding(call))
+    return sorted((_ruling(call, timeline, pictures) for call in calls), key=lambda ruling: ruling.call.number)
 
 
-def _ruling(call: Call, ledger: Ledger, pictures: Pictures) -> Ruling:
-    said = about_call(call, ledger)
+def _ruling(call: Call, timeline: Timeline, pictures: Pictures) -> Ruling:
+    said = about_call(call, timeline.ledger)
     if isinstance(call.made, Guess):
         return Ruling(call, said, (call.made.card,))
-    if not (take := call.take):
+    if not (take := call.take) or any(map(timeline.is_face_down, take.cards)):
         return Ruling(call, said)
     pairing = best_pairing(take.cards) if len(take.cards) == 4 else None
     order = pairing.order if pairing else range(len(take.cards))
     cards = tuple(take.cards[index] for index in order)
     photos = tuple(pictures.of_card(call.number, index) for index in order)
     # Rows would claim more than the referee knew.
-    rows = () if take.verdict == "unsure" else feature_rows(cards, call.rules.played, ledger.red)
+    rows = () if take.verdict == "unsure" else feature_rows(cards, call.rules.played, timeline.ledger.red)
     link = pairing.link if pairing and take.verdict == "set" else None
     finding = _finding(call)
     picture = pictures.of_take(call.number) if finding or not call.won or not all(photos) else None

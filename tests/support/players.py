@@ -9,7 +9,8 @@ import math
 import random
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import combinations
+from functools import cache
+from itertools import combinations, starmap
 
 from setvision.coach.history import History
 from setvision.coach.summary import summarise
@@ -20,6 +21,7 @@ from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
 from setvision.table import events as ev
 from setvision.table.seen import known_card
+from tests.support.seen import quad_at
 
 FIRST_DAY = datetime(2026, 1, 1, 19, tzinfo=UTC)
 
@@ -60,13 +62,22 @@ class Player:
 
     def first_seen(self, rng, cards, sets):
         times = self.search(rng, cards, sets)
-        seen = [(time * self.slowness * (4 if self.overlooks(each) else 1), each) for time, each in zip(times, sets)]  # noqa: B905
-        return min(seen, key=lambda entry: entry[0])
+        slowed = [self.slowness * (4 if self.overlooks(each) else 1) for each in sets]
+        return min(zip(map(math.prod, zip(times, slowed, strict=True)), sets, strict=True), key=lambda seen: seen[0])
 
     def wrong_take(self, rng, cards):
         near = [three for three in combinations(cards, 3) if len(broken_features(three)) == 1]
         own = [three for three in near if broken_features(three) == (self.trips_on,)]
         return rng.choice(own if own and rng.random() < 0.7 else near) if near else None
+
+
+MATCHES = {
+    "glancing": [Player("Ada", 1.5), Player("Ben", 2.17)],
+    "scanning": [Player("Ada", 1, scanning), Player("Ben", 1.53, scanning)],
+    "pondering": [Player("Ada", 1.5, pondering), Player("Ben", 2.1, pondering)],
+    "unlike": [Player("Ada", 1, scanning), Player("Ben", 0.95, pondering, slips=0.05)],
+}
+"""In each, Ada wins about nine games in ten."""
 
 
 @dataclass
@@ -76,7 +87,8 @@ class Played:
     times: dict = field(default_factory=dict)
 
 
-def play(players, seed, **rules):
+def play(players, seed, unevenness=0.25, **rules):
+    """`unevenness` is the spread, as a logarithm, of how hard tables are for everyone."""
     rng, names = random.Random(seed), [player.name for player in players]
     variant, waits = HouseRules().changed(rules).played, rules.get("handicap", {})
     game = Played([first_setup(names, rules)], dict.fromkeys(names, 0), {name: [] for name in names})
@@ -93,9 +105,9 @@ def play(players, seed, **rules):
         game.events.append(ev.Take(time=began + 1, call=calls, player=player.name, cards=taken, **facts))
 
     while True:
-        game.events.append(ev.TableSeen(time=now, cards=laid_out(cards), deck=len(deck)))
+        game.events.append(ev.TableSeen(time=now, cards=tuple(starmap(_laid, enumerate(cards))), deck=len(deck)))
         if sets := [tuple(cards[index] for index in found) for found in variant.find(cards)]:
-            hardness = rng.lognormvariate(0, 0.25)  # Some tables are hard for everyone.
+            hardness = rng.lognormvariate(0, unevenness)
             grabs = []
             for player in players:
                 seconds, seen = player.first_seen(rng, cards, sets)
@@ -120,17 +132,23 @@ def play(players, seed, **rules):
     return game
 
 
-def laid_out(cards):
-    """In three rows."""
-    places = ((40 + 75 * (index // 3), 30 + 105 * (index % 3)) for index in range(len(cards)))
-    return tuple(
-        known_card(index, card, ((x, y), (x + 60, y), (x + 60, y + 92), (x, y + 92)))
-        for index, (card, (x, y)) in enumerate(zip(cards, places, strict=True), 1)
-    )
+def win_rate(players, games, **rules):
+    """Of the first player, in fresh games. A tie is shared."""
+    winners = (play(players, f"trial {game}", **rules).events[-1].winners for game in range(games))
+    return sum((players[0].name in each) / len(each) for each in winners) / games
+
+
+@cache
+def _laid(index, card):
+    return known_card(index + 1, card, quad_at(index // 3, index % 3))
+
+
+def summary_of(game):
+    return summarise(Timeline(game.events))
 
 
 def history_of(games):
-    return History((None, summarise(Timeline(game.events))) for game in games)
+    return History((None, summary_of(game)) for game in games)
 
 
 def store(folder, events, number=0):
