@@ -16,9 +16,6 @@ def filmed(rng: Rng, now_bgr: Pixels, before_bgr: Pixels, card_px: float) -> lis
     shared = _light(rng, size_wh, card_px, shadow_chance=0.15, unevenness=rng.uniform(0, 0.2))
     drift = log_uniform(rng, 0.003, 0.3 if rng.random() < 0.3 else 0.04)
     blur, noise, stir = rng.uniform(0.45, 1), log_uniform(rng, 0.2, 2.5), log_uniform(rng, 0.05, 1.5)
-    stir *= 3 if rng.random() < 0.06 else 1
-    tint = np.exp(smooth_noise(rng, size_wh, (size_wh[0], size_wh[0])) * rng.uniform(0, 0.5) * (rng.random() < 0.2))
-    tints, gamma = (tint, 1, 1 / tint), log_uniform(rng, 0.8, 1.9) if rng.random() < 0.3 else 1
     warp = np.eye(2, 3) + np.hstack([rng.normal(0, stir / 300, (2, 2)), rng.normal(0, stir, (2, 1))])
     before_bgr = cv2.warpAffine(before_bgr, warp, size_wh, borderMode=cv2.BORDER_REPLICATE)
     pictures = []
@@ -26,17 +23,9 @@ def filmed(rng: Rng, now_bgr: Pixels, before_bgr: Pixels, card_px: float) -> lis
         light = shared * _light(rng, size_wh, card_px, 0.12, drift)
         gains = exposure * np.exp(rng.normal(0, 0.25 * drift, 3) + rng.normal(0, 0.5 * drift))
         seen = cv2.GaussianBlur(picture, (0, 0), blur * (rng.uniform(1, 1.8) if rng.random() < 0.15 else 1))
-        lit = cv2.multiply(
-            seen,
-            cv2.merge([light * float(gain) * each for gain, each in zip(gains, tints, strict=True)]),
-            dtype=cv2.CV_32F,
-        )
+        lit = cv2.multiply(seen, cv2.merge([light * float(gain) for gain in gains]), dtype=cv2.CV_32F)
         grain = rng.standard_normal((size_wh[1] // 2, size_wh[0] // 2, 3), np.float32) * noise
-        levels = 255 * np.linspace(0, 1, 256) ** (gamma * np.exp(rng.normal(0, 0.5 * drift))) + rng.normal(
-            0, 20 * drift
-        )
-        sensed = cv2.add(lit, cv2.resize(grain, size_wh), dtype=cv2.CV_8U)
-        pictures.append(cv2.LUT(sensed, levels.clip(0, 255).round().astype(np.uint8)))
+        pictures.append(cv2.add(lit, cv2.resize(grain, size_wh), dtype=cv2.CV_8U))
     return pictures
 
 

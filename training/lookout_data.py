@@ -15,10 +15,10 @@ from setvision.watching import lookout_io as io
 from training.lookout_camera import filmed
 from training.render import arms, layouts
 from training.render.canvas import NOT_A_CARD, Canvas
-from training.render.chance import Bgr, Rng, any_colour, log_uniform, rotation, smooth_noise
-from training.render.doodles import blob_outline, scatter_doodles
+from training.render.chance import Bgr, Rng, any_colour, log_uniform, smooth_noise
+from training.render.doodles import scatter_doodles
 from training.render.faces import CARD_MM, draw_face, random_printing
-from training.render.hands import add_object, random_skin
+from training.render.hands import add_object
 from training.render.props import card_back, random_prop
 from training.render.surfaces import plain_surface, random_surface
 
@@ -151,8 +151,6 @@ class _Scene:
             prop = cv2.resize(random_prop(rng), self._face().shape[1::-1], interpolation=cv2.INTER_AREA)
             place = layouts.card_at((0, 0), rng.uniform(0, 7)) * rng.uniform(1.3, 2) + self._anywhere()
             surface.lay(prop, arms.in_picture(place, self.view))
-        for _ in range(rng.binomial(4, 0.5) * (rng.random() < 0.4)):
-            self._add_clutter(surface.picture)
         if rng.random() < 0.35:
             self._mark_places(surface.picture, [place for _, place in earlier])
         canvases = Canvas(surface.picture.copy()), Canvas(surface.picture.copy())
@@ -163,17 +161,6 @@ class _Scene:
             if rng.random() < 0.08:
                 add_object(rng, canvas, rng.uniform((0, 0), SIZE_WH), card_px)
         return canvases
-
-    def _add_clutter(self, surface_bgr: Pixels) -> None:
-        """Things round the table's edge, which may have any shape and the colour of skin. They never move."""
-        rng, card_px = self.rng, self.table.card_px
-        middle = rng.permutation([rng.random(), rng.integers(2) + rng.normal(0, 0.08)]) * SIZE_WH
-        outline = blob_outline(rng) * card_px * rng.uniform((0.1, 1), (2, 4)) @ rotation(rng.uniform(0, 7))
-        mask = cv2.fillPoly(np.zeros(SIZE_WH[::-1], np.uint8), [(outline + middle).astype(np.int32)], 255)
-        layer = plain_surface(rng, SIZE_WH, random_skin(rng) if rng.random() < 0.4 else any_colour(rng), 0.4)
-        if rng.random() < 0.25:
-            layer = cv2.resize(random_prop(rng), SIZE_WH, interpolation=cv2.INTER_AREA)
-        cv2.copyTo(layer, mask, surface_bgr)
 
     def _mark_places(self, surface_bgr: Pixels, places: list[Floats]) -> None:
         """What a card uncovers may be unlike anything round it: a plain patch, a stain or another part of a print."""

@@ -20,8 +20,8 @@ from training.fitting import fit
 from training.lookout_data import CELLS_WH, SIZE_WH, render_examples
 from training.lookout_network import Lookout
 
-_STEPS, _BATCH = 20_000, 64
-_PART, _STEPS_A_PART = 48, 22  # So many new scenes, every so many steps.
+_STEPS, _BATCH = 9_600, 64
+_PART, _STEPS_A_PART = 48, 12  # So many new scenes, every so many steps.
 _KEPT = 250 * _PART
 _TO_SEAT_X, _TO_SEAT_Y = range(io.LOOKOUT_OUTPUTS)[io.TO_SEAT]
 
