@@ -24,6 +24,8 @@ ENOUGH_TO_TELL = 0.4
 class Prior(Enum):
     """How ready the tracker is to believe that a card has gone."""
 
+    UNABLE = auto()
+    """An arm ends beside it and no hand shows, so the hand has the table's colour and may be on it."""
     WARY = auto()
     """A hand is beside it, and a hand can pass for the table."""
     USUAL = auto()
@@ -36,7 +38,8 @@ def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcome
     overlaid = _share_under(track.home, others)
     free = min(1 - place.covered, place.bare + overlaid)
     is_expected = prior is Prior.EXPECTANT
-    if free > max(ENOUGH_TO_TELL * (2 if prior is Prior.WARY else 1), (place.card - overlaid) * (2 - is_expected)):
+    enough = {Prior.UNABLE: 1, Prior.WARY: 2 * ENOUGH_TO_TELL}.get(prior, ENOUGH_TO_TELL)
+    if free > max(enough, (place.card - overlaid) * (2 - is_expected)):
         return min(DOUBTFUL_SECONDS, PLAIN_SECONDS / (free - ENOUGH_TO_TELL) * (1 - ENOUGH_TO_TELL))
     strangers = [each for each in newcomers.lying if each.certain]
     if any(each.card == track.card for each in strangers):
@@ -45,7 +48,7 @@ def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcome
         return math.inf
     if any(_is_in_place_of(each, track) for each in strangers):
         return 2 * PLAIN_SECONDS
-    if not place.still_for or prior is Prior.WARY:
+    if not place.still_for or prior in (Prior.UNABLE, Prior.WARY):
         return math.inf
     # On a white or printed table the lookout may be torn between a card and none. The readers, which saw none, decide.
     if place.bare > (ENOUGH_TO_TELL / 2 if is_expected else place.card) and not any(

@@ -25,6 +25,7 @@ class Place:
     """Of the card that shows, how much has fingers on it."""
     still_for: float = math.inf
     """Seconds since the picture last changed here."""
+    in_picture: bool = True
 
     @property
     def bare(self) -> float:
@@ -63,6 +64,7 @@ class Chart:
             sum(card) / whole,
             sum(map(mul, card, held)) / 255 / max(sum(card), 1),
             min(still, default=255) / STILL_STEPS_A_SECOND,
+            len(cells) == len(_SAMPLES),
         )
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from setvision.game.cards import Card
 from setvision.game.variants import STANDARD, Variant
-from setvision.geometry import Quad, card_length, off_centre, projected, same_outline
+from setvision.geometry import Quad, card_length, off_centre, projected, same_outline, scaled_about_centre
 from setvision.table.seen import SeenCard, pick
 from setvision.tracking.area import PlayArea
 from setvision.tracking.backs import Backs
@@ -144,8 +144,12 @@ class Tracker:
     def _prior(self, track: Track, places: Places) -> Prior:
         if self.layout.is_being_taken_from(self._latest.time):
             return Prior.EXPECTANT
-        is_beside_a_hand = any(off_centre(track.home, point) < _BESIDE for point in self._hands.in_view.values())
-        return Prior.WARY if is_beside_a_hand or is_touched(places.at(track.home)) else Prior.USUAL
+        if any(off_centre(track.home, tips.point) < _BESIDE for tips in self._latest.fingertips):
+            return Prior.WARY
+        near, wider = (places.at(scaled_about_centre(track.home, size)) for size in (2.2, 2.6))
+        if near.covered > 0.05 and wider.in_picture:
+            return Prior.UNABLE
+        return Prior.WARY if is_touched(places.at(track.home)) else Prior.USUAL
 
     def _admit(self, time: float, places: Places) -> None:
         lying = self._newcomers.lying
