@@ -43,7 +43,8 @@ def test_commands(page, cli, users_folder):
         if command != "test":
             extra = {"serve": ["--port", "0"], "watch": ["--no-window"], "referee": ["--no-window"]}.get(command, [])
             ran = cli(command, *arguments, *extra)
-            assert ran.code == ("--no-set" in arguments), (line, ran.err)
+            claim_fails = command == "check" and ran.out.startswith(("Not a", "There is a"))
+            assert ran.code == claim_fails, (line, ran.err)
 
 
 def test_the_python_for_photos(users_folder):
@@ -65,6 +66,7 @@ def test_links(page):
     for file, _, anchor in (
         link.partition("#") for link in re.findall(r"\]\((?!http)(.*?)\)", page.read_text("utf-8"))
     ):
+        file = file or page.name
         assert (page.parent / file).is_file()
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / file).read_text("utf-8"), re.MULTILINE)
