@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from setvision.geometry import SAME_PLACE, centre, off_centre, same_outline
+from setvision.geometry import SAME_PLACE, Quad, centre, off_centre, same_outline
 from setvision.table.seen import Doubt, SeenCard, is_out_of_scale, reading_of
 from setvision.tracking.belief import Belief
-from setvision.tracking.look import Places
+from setvision.tracking.look import Look, Places
 from setvision.tracking.track import (
     DOUBTFUL_SECONDS,
     GRUDGING_SECONDS,
@@ -20,7 +20,7 @@ from setvision.tracking.track import (
 
 _CREDIBLE = 0.25  # The least confidence.
 _HELD_AT_MOST_SECONDS = 4  # A card that stays put this long under fingers is lying there.
-_ECHO_REACH = 1.3  # From a card's centre, with its edge at 1.
+_EDGE = 1.3  # Just beyond a card's, which is at 1 from its centre.
 
 
 class Newcomers:
@@ -33,8 +33,12 @@ class Newcomers:
         self.held: list[Track] = []
 
     def follow(
-        self, time: float, seconds: float, strangers: Sequence[SeenCard], known: Sequence[Track], places: Places
+        self, look: Look, seconds: float, strangers: Sequence[SeenCard], known: Sequence[Track], places: Places
     ) -> None:
+        def is_held(quad: Quad) -> bool:
+            return is_touched(places.at(quad)) or any(off_centre(quad, tips.point) < _EDGE for tips in look.fingertips)
+
+        time = look.time
         in_view = [*strangers, *(track.seen for track in known)] if any(not each.certain for each in strangers) else []
         sized = (each for each in strangers if not is_out_of_scale(each, in_view, may_be_lifted=False))
         matched, unmatched = match(self.tracks, [each for each in sized if _is_credible(time, each, known, places)])
@@ -47,7 +51,7 @@ class Newcomers:
             else:
                 place = places.at(track.home)
                 track.settle(time, matched[track], place)
-                if not is_touched(place):
+                if not is_held(track.home):
                     track.weigh(seconds, PLAIN_SECONDS if track.certain else DOUBTFUL_SECONDS)
                 elif place.still_for > PLAIN_SECONDS:
                     track.weigh(seconds, _HELD_AT_MOST_SECONDS)
@@ -57,7 +61,7 @@ class Newcomers:
             self.tracks.append(Track(Belief(sighting), sighting.corners, time, disturbed=laid))
         for track in self.tracks:
             if track.seen_at == time:
-                (self.held if track.presence < 1 and is_touched(places.at(track.home)) else self.lying).append(track)
+                (self.held if track.presence < 1 and is_held(track.home) else self.lying).append(track)
 
     def remove(self, track: Track) -> None:
         self.tracks.remove(track)
@@ -66,7 +70,7 @@ class Newcomers:
 
 def _is_credible(time: float, sighting: SeenCard, known: Sequence[Track], places: Places) -> bool:
     """Whether this is a card of its own: no print on the cloth, and no part or second outline of a known card."""
-    near = [track for track in known if off_centre(track.home, centre(sighting.corners)) < _ECHO_REACH]
+    near = [track for track in known if off_centre(track.home, centre(sighting.corners)) < _EDGE]
     if any(track.seen_at == time and (track.reads_like(sighting) or not sighting.certain) for track in near):
         return False
     if sighting.certain:

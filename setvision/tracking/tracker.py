@@ -76,8 +76,9 @@ class Tracker:
         matched, strangers = match(self.layout.tracks, look.sightings)
         for track in self.layout.tracks:
             self._examine(track, matched.get(track), seconds, places)
-        self._newcomers.follow(time, seconds, strangers, self.layout.tracks, places)
-        in_view = [*(track.home for track in matched), *self._backs.lying]
+        self._newcomers.follow(look, seconds, strangers, self.layout.tracks, places)
+        come_back = (each for each in self._newcomers.lying if each.presence == 1 and self.layout.knows(each))
+        in_view = [*(track.home for track in (*matched, *come_back)), *self._backs.lying]
         for track in [track for track in self.layout.tracks if track not in matched]:
             self._miss(track, seconds, places, in_view)
         self._admit(time, places)
