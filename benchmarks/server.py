@@ -60,9 +60,6 @@ def main() -> None:
         served.ask("/page/live", frames[0])
         live = _film(served, "/page/live?reveal", frames)
         print(f"Live at 720p, with every set revealed: {live:.0f} results a second")
-        buzzes = _buzzes(served, clients.submit(_film, served, "/page/frame", frames))
-        slow = np.percentile(buzzes, 99)
-        print(f"A buzz while a game is filmed: {slow:.0f} ms at the 99th percentile of {len(buzzes)}")
         for _ in range(3):
             answers = clients.map(lambda _: served.ask("/api/find", photo), range(_CLIENTS))
             kinds = Counter(
@@ -70,6 +67,10 @@ def main() -> None:
                 for status, answer in answers
             )
             print(f"{_CLIENTS} uploads of 12 MP at once: {dict(kinds)}, peak memory {_peak_mb(served)} MB")
+        buzzes = _buzzes(served, clients.submit(_film, served, "/page/frame", frames))
+        slow = np.percentile(buzzes, 99)
+        print(f"A buzz while a game is filmed: {slow:.0f} ms at the 99th percentile of {len(buzzes)}")
+        print(f"Peak memory with the game as well: {_peak_mb(served)} MB")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ MAX_FRAME_MB = 4
 
 _MAX_JSON_MB = 1
 _UPLOAD_SECONDS = 120
+_SPARE_MB = 8
 
 T = TypeVar("T")
 
@@ -69,12 +70,12 @@ def hint_in(request: Request) -> int | None:
 class Worker:
     """One thread, with `places` for uploads that wait for it or are being worked on.
 
-    An upload takes its place only when it is whole, so a stalled one keeps nobody out. Those still arriving share
-    room for two of the largest, which bounds memory. When that is full, the one that has been silent longest is let go.
+    An upload takes its place only when it is whole, so a stalled one keeps nobody out. As many again may be arriving,
+    or more while they are small together. Beyond that the one that has been silent longest is let go, to bound memory.
     """
 
     def __init__(self, places: int, limit_mb: int) -> None:
-        self._free, self._limit_mb = places, limit_mb
+        self._places, self._free, self._limit_mb = places, places, limit_mb
         self._thread = ThreadPoolExecutor(1)
         self._arriving: dict[object, bytearray] = {}  # The longest silent is first.
 
@@ -97,8 +98,8 @@ class Worker:
                 if upload in arriving:
                     arriving[upload] = arriving.pop(upload)
                     arriving[upload] += chunk
-                    while sum(map(len, arriving.values())) > 2 * (self._limit_mb << 20):
-                        del arriving[next(each for each in arriving if arriving[each])]
+                    while len(arriving) > self._places and sum(map(len, arriving.values())) > _SPARE_MB << 20:
+                        del arriving[next(iter(arriving))]
             return bytes(arriving[upload]) if upload in arriving else None
         finally:
             arriving.pop(upload, None)
