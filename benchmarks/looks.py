@@ -32,7 +32,6 @@ from setvision.tracking.state import TableState
 from setvision.tracking.tracker import Tracker
 from setvision.video.video_file import VideoFile
 from setvision.watching.eyes import Eyes
-from setvision.watching.watcher import TICK_SECONDS
 
 _SEATS = spaced_seats(["South", "West", "North", "East"])
 _ON_TIME_SECONDS, _NEAR_TOUCH_SECONDS = 1.5, 0.5
@@ -52,11 +51,11 @@ def _looks_at(video: Path) -> Iterator[Look]:
     def without_pictures(seen: SeenCard) -> SeenCard:
         return with_reading(seen, replace(reading_of(seen), explain=tuple))
 
-    eyes, looked = None, -TICK_SECONDS
+    eyes = None
     with closing(VideoFile(video)) as film:
         while frame := film.read():
-            if frame.time - looked >= TICK_SECONDS:
-                eyes, looked = eyes or Eyes(frame.time, frame.pixels_bgr), frame.time
+            eyes = eyes or Eyes(frame.time, frame.pixels_bgr)
+            if eyes.is_due(frame.time):
                 look = eyes.look(frame.time, frame.pixels_bgr)
                 yield replace(look, sightings=tuple(map(without_pictures, look.sightings)))
 

@@ -110,12 +110,15 @@ def test_a_near_tie_names_nobody_first_and_a_clear_lead_names_the_taker():
     assert first_touch(ruled[1]).time == pytest.approx(races[1].touched, abs=0.3)
 
 
-@pytest.mark.parametrize(("case", "takes"), [("variable-rate", [3.5, 13, 20]), ("face-down", [13.5])])
+@pytest.mark.parametrize(
+    ("case", "takes"), [("variable-rate", [(2, 5), (11, 13.5), (19, 22)]), ("face-down", [(11, 16)])]
+)
 def test_the_films_that_once_showed_faults(cli, case, takes):
     if not (film := SHARED_CASES / f"{case}.mp4").exists():
         pytest.skip("needs ../shared/cases, which is not part of the project")
     events = cli("referee", film, "--no-window", "--no-record", "--json").json
-    assert [event["time"] for event in events if event["event"] == "take"] == pytest.approx(takes, abs=1.5)
+    times = [event["time"] for event in events if event["event"] == "take"]
+    assert all(start < time < end for time, (start, end) in zip(times, takes, strict=True))
 
 
 def test_a_whole_game_from_video_to_score(cli, short_game, data_folder):

@@ -19,6 +19,7 @@ from setvision.watching.motion import CALM_SECONDS, Motion
 from setvision.watching.sightings import Spotter, View
 from setvision.watching.steadying import layout_shift
 
+_TICK_SECONDS = 0.09
 _MOST_DRIFT = 0.04  # Of the picture's width.
 _PATIENCE_SECONDS = 2  # For a picture to calm down or come into focus, and between two checks of a still one.
 _MOSTLY_COVERED = 0.6
@@ -31,6 +32,7 @@ class Eyes:
     """The table's coordinates are the pixels of the first frame."""
 
     def __init__(self, time: float, frame_bgr: Pixels) -> None:
+        self.ticked_at = -math.inf
         self._spotter = Spotter()
         self._landmarks: dict[Card, Quad] = {}  # Where the cards lay, when the table was last in plain view.
         self._upset_at: float | None = None
@@ -45,7 +47,13 @@ class Eyes:
     def moved_at(self) -> float:
         return self._motion.moved_at
 
+    def is_due(self, time: float) -> bool:
+        """Whether a frame is worth a look so soon after the last. A long-still table gets half as many."""
+        is_idle = self.ticked_at - self.moved_at > _PATIENCE_SECONDS
+        return time - self.ticked_at >= _TICK_SECONDS * (2 if is_idle else 1)
+
     def look(self, time: float, frame_bgr: Pixels) -> Look:
+        self.ticked_at = time
         self._follow_camera(time, frame_bgr)
         chart = self._chart(time)
         self._spotter.check(self._view(time, frame_bgr), chart)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -16,8 +15,6 @@ from setvision.tracking.state import TableState
 from setvision.tracking.tracker import Tracker
 from setvision.watching.eyes import Eyes
 
-TICK_SECONDS = 0.09
-"""Frames closer together than this are shown and not analysed."""
 _GAP_SECONDS, _LONGEST_WAIT_SECONDS = 0.3, 8
 
 
@@ -29,7 +26,6 @@ class Watcher:
         self.state = TableState(0)
         self._area = area
         self._eyes: Eyes | None = None
-        self._ticked = -math.inf
         self._latest: tuple[float, Pixels] | None = None
 
     def wait_until(self, time: float) -> Iterator[TableState]:
@@ -41,12 +37,10 @@ class Watcher:
 
     def watch(self, time: float, frame_bgr: Pixels) -> TableState:
         self._latest = time, frame_bgr
-        if time < self._ticked - 1:  # Another recording has begun.
-            self._eyes, self._ticked = None, -math.inf
-            self.tracker = Tracker(variant=self.tracker.layout.variant)
-        if time - self._ticked < TICK_SECONDS:
+        if self._eyes and time < self._eyes.ticked_at - 1:  # Another recording has begun.
+            self._eyes, self.tracker = None, Tracker(variant=self.tracker.layout.variant)
+        if self._eyes and not self._eyes.is_due(time):
             return self.state
-        self._ticked = time
         if self._eyes is None:
             self._eyes = Eyes(time, frame_bgr)
             if self._area:
