@@ -65,7 +65,7 @@ def test_the_history_grows_with_the_games_and_a_handicap_follows(open_page, tabl
     expect(slow.locator(".advice")).to_contain_text("three features differ")
     expect(history.locator(".advice")).to_have_count(1)
     expect(history.get_by_role("alert")).to_contain_text(record.name)
-    slow.get_by_text("What was found").click()
+    slow.get_by_text("Kinds found").click()
     expect(slow.get_by_text("All four")).to_be_visible()
     assert slow.evaluate(f"() => {FITS}")
     assert list(handicap()) == ["ada"]

@@ -16,7 +16,7 @@ from setvision.coach.figures import KINDS, Figures
 from setvision.coach.summary import Features
 from setvision.game.cards import FEATURES
 
-_LEAST_ODDS = 1000
+_LEAST_ODDS = 10_000
 _OVERLOOKING = (0.05, 0.2, 0.45)  # How likely a set in the blind spot is to be seen, against any other.
 _TRIPPING = (2.5, 6, 20)  # How likely the weak feature is to break a wrong take, against any other.
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from setvision.coach.play_clock import PlayClock
 from setvision.game.cards import Card
+from setvision.game.variants import Variant
 from setvision.referee.ledger import Ledger
 from setvision.table import events as ev
 from setvision.table.events import Event, TableSeen
@@ -97,7 +99,7 @@ class Timeline:
     def _note_table(self, table: TableSeen) -> None:
         self._there = []
         self._shown.update(seen.card for seen in table.cards)
-        for cards in self._sets_among([seen.card for seen in table.cards if seen.certain]):
+        for cards in _sets_among(tuple(seen.card for seen in table.cards if seen.certain), self.ledger.variant):
             lying = self.lying.setdefault(frozenset(cards), Lying(cards, table))
             if len(table.cards) > len(lying.table.cards):
                 lying.table = table
@@ -109,7 +111,7 @@ class Timeline:
         if ledger.dealt_at is not None and take.since_deal is not None and (self._saw_deal or not ledger.joined):
             dealt, began = played_by(ledger.dealt_at), played_by(ledger.dealt_at + take.since_deal)
         doubted = {seen.card for seen in ledger.table.cards if not seen.certain} if ledger.table else set()
-        sets = self._sets_among([card for card in ledger.in_play if card not in doubted])
+        sets = _sets_among(tuple(card for card in ledger.in_play if card not in doubted), ledger.variant)
         self.moments[take.call] = Moment(dealt, began, played_by(take.time), sets, self._is_hinted)
         for name in ledger.players:
             self.calls_seen.setdefault(name, set()).add(take.call)
@@ -117,5 +119,7 @@ class Timeline:
             self._is_hinted = False
             self._there = [lying for lying in self._there if set(lying.cards).isdisjoint(take.cards)]
 
-    def _sets_among(self, cards: Sequence[Card]) -> tuple[Cards, ...]:
-        return tuple(tuple(cards[position] for position in found) for found in self.ledger.variant.find(cards))
+
+@lru_cache(maxsize=1)  # A take is mostly from the table just seen.
+def _sets_among(cards: Cards, variant: Variant) -> tuple[Cards, ...]:
+    return tuple(tuple(cards[position] for position in found) for found in variant.find(cards))

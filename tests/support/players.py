@@ -15,7 +15,7 @@ from itertools import combinations, starmap
 from setvision.coach.history import History
 from setvision.coach.summary import summarise
 from setvision.coach.timeline import Timeline
-from setvision.game.solver import broken_features
+from setvision.game.reasons import broken_in
 from setvision.record.log import FORMAT, LOG_NAME, VERSION
 from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
@@ -65,9 +65,9 @@ class Player:
         slowed = [self.slowness * (4 if self.overlooks(each) else 1) for each in sets]
         return min(zip(map(math.prod, zip(times, slowed, strict=True)), sets, strict=True), key=lambda seen: seen[0])
 
-    def wrong_take(self, rng, cards):
-        near = [three for three in combinations(cards, 3) if len(broken_features(three)) == 1]
-        own = [three for three in near if broken_features(three) == (self.trips_on,)]
+    def wrong_take(self, rng, cards, size):
+        near = [take for take in combinations(cards, size) if len(broken_in(take)) == 1]
+        own = [take for take in near if broken_in(take) == (self.trips_on,)]
         return rng.choice(own if own and rng.random() < 0.7 else near) if near else None
 
 
@@ -115,8 +115,8 @@ def play(players, seed, unevenness=0.25, **rules):
                 grabs.append((max(now + seconds * hardness, free_at) + rng.uniform(0.2, 0.8), player, seen))
             began, finder, seen = min(grabs, key=lambda grab: grab[0])
             for player in players:
-                if rng.random() < player.slips and (wrong := player.wrong_take(rng, cards)):
-                    take(wrong, player, max(now, began - 1.1), broken_features(wrong))
+                if rng.random() < player.slips and (wrong := player.wrong_take(rng, cards, variant.take)):
+                    take(wrong, player, max(now, began - 1.1), broken_in(wrong))
                     game.events.append(ev.Return(time=began, cards=wrong, call=calls, won=False, whole=True))
             take(seen, finder, began)
             game.times[finder.name].append(began - now)
