@@ -21,7 +21,7 @@ from tests.support.seen import doubted, laid_out
 
 
 def paint(card_id):
-    return (7, 30 + 2 * card_id, 77)
+    return (7, 30 + 2 * card_id, 240)  # Bright, since the crop of a dim card is brightened.
 
 
 def painted(cards, size_wh=(1000, 640), **others):
