@@ -12,7 +12,7 @@ from unittest import mock
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -267,8 +267,12 @@ def test_hundreds_of_sets_are_summed_up_unless_all_are_asked_for(cli):
 
 
 @given(
-    st.lists(st.sampled_from([*SWITCHES, "-o", "--output", "--hint", "--", "-", "-x", "a.jpg", "b", ""]), max_size=6)
+    st.lists(
+        st.sampled_from([*SWITCHES, "-o", "--output", "--hint", "2", "7", "--", "-", "-x", "a.jpg", "b", ""]),
+        max_size=6,
+    )
 )
+@example(["--hint", "2", "a.jpg", "-o", "--json"])
 def test_the_shortcut_reads_a_command_as_typer_does(words):
     if (options := plain_find(["find", *words])) is not None:
         with mock.patch.object(Finding, "run", autospec=True, return_value=0) as run:

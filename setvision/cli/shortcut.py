@@ -10,7 +10,7 @@ SWITCHES = {"--json": "as_json", "--sample": "sample", "--show": "show", "--expl
 
 
 def plain_find(arguments: Sequence[str]) -> dict[str, Any] | None:
-    """The options of a `find` with only photos, switches and `-o FILE`. None leaves the command to Typer."""
+    """The options of a `find` with only photos, switches, `--hint N` and `-o FILE`. None leaves it to Typer."""
     if list(arguments[:1]) != ["find"]:
         return None
     given: dict[str, Any] = {"photos": []}
@@ -20,6 +20,8 @@ def plain_find(arguments: Sequence[str]) -> dict[str, Any] | None:
             given[SWITCHES[word]] = True
         elif word in ("-o", "--output") and (target := next(words, "")):
             given["out"] = Path(target)
+        elif word == "--hint" and (level := next(words, "")) in ("0", "1", "2", "3"):
+            given["hint"] = int(level)
         elif word == "-" or not word.startswith("-"):
             given["photos"].append(word)
         else:
