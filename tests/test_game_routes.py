@@ -5,7 +5,7 @@ import json
 import random
 import threading
 import unicodedata
-from itertools import cycle
+from itertools import cycle, islice
 
 import pytest
 
@@ -27,19 +27,17 @@ def new_game(players=("Ada", "Ben"), folder=None, **rules):
 
 def film(page, frames):
     for frame in frames:
-        sight = page.frame(page.now + 1 / RATE, frame)
-    return sight
+        page.frame(page.now + 1 / RATE, frame)
 
 
 @pytest.fixture(scope="module")
 def stills():
-    """Two frames of one table, which differ by a sensor's noise."""
-    return Table().still(0.2)
+    """Endless frames of one table. Each differs from the last by a sensor's noise."""
+    return cycle(Table().still(2 / RATE))
 
 
 def hold_still(page, stills, seconds):
-    frames = cycle(stills if round(page.now * RATE) % 2 else reversed(stills))
-    return film(page, [next(frames) for _ in range(round(seconds * RATE))])
+    film(page, islice(stills, round(seconds * RATE)))
 
 
 @pytest.fixture
@@ -63,6 +61,8 @@ def test_players_show_from_the_start_and_nothing_counts_until_the_host_starts(tm
         page.act("start")
         film(page, table.still(0.5) + table.take(table.a_set(), TOP) + table.still(1))
         assert page.scores == {"Ada": 0, "Ben": 1}
+        assert page.board["said"][-1]["words"] == page.board["banner"]["headline"] == "Set, Ben!"
+        assert page.board["banner"]["detail"] == ""
 
 
 def test_the_helper_plays_frames_and_actions():
@@ -111,7 +111,7 @@ def test_a_gap_in_the_frames_is_told_within_two_seconds_and_so_is_the_buzz_that_
 
 
 def test_the_same_picture_sent_on_and_on_is_told_as_frozen(page, stills):
-    film(page, stills[:1] * 2 * RATE)
+    film(page, [next(stills)] * 2 * RATE)
     assert "frozen" in page.board["alarm"]["headline"]
 
 
@@ -154,7 +154,7 @@ def test_a_buzz_does_not_wait_while_the_computers_camera_opens(page, monkeypatch
 
 def test_one_camera_films_at_a_time(page, stills):
     def status(device):
-        return page.ask(f"/page/frame?device={device}", jpeg(stills[0]))[0]
+        return page.ask(f"/page/frame?device={device}", jpeg(next(stills)))[0]
 
     assert (status("phone"), status("tablet")) == (200, 409)
     page.get("/page/camera", {"on": False, "device": "tablet"})
@@ -219,7 +219,7 @@ def test_a_player_is_no_host_and_is_sent_no_card_on_the_table(stills):
         player = {"Authorization": "Bearer " + served.ask("/page/invitation", **host)[1]["address"].split("token=")[1]}
         for path in ("/page/act", "/page/frame", "/page/camera", "/page/invitation", "/page/camera-view"):
             assert served.ask(path, {}, **player)[0] == 403
-        frames, sights = cycle(map(jpeg, stills)), []
+        frames, sights = map(jpeg, stills), []
 
         def is_under_way():
             sights.append(served.ask("/page/frame", next(frames), **host)[1])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from setvision.game.cards import Shape, card_json
@@ -44,7 +44,7 @@ def board_payload(view: GameView, around: Surroundings) -> dict[str, Any]:
         "game": f"{around.run}-{len(view.games)}",
         "started": around.started,
         "phase": view.phase,
-        "banner": asdict(view.banner),
+        "banner": asdict(view.banner if view.marked else _shortened(view.banner, view)),  # It may ask for cards.
         "alarm": alarm and asdict(alarm),
         "ruling": _ruling(view),
         "said": [
@@ -137,12 +137,16 @@ def _ruling(view: GameView) -> dict[str, Any] | None:
     return {"number": call.number, "outcome": call.outcome.value, "caption": caption}
 
 
+def _shortened(said: Announcement, view: GameView) -> Announcement:
+    """Why a set is one takes long to say, and its cards show it."""
+    is_good_take = said.tone == "set" and any(call.number == said.call and call.cards for call in view.calls)
+    return replace(said, detail="") if is_good_take else said
+
+
 def _words(said: Announcement, view: GameView) -> str:
-    """To be spoken. Why a set is one takes long to say, and nobody disputes it."""
-    call = next((call for call in view.calls if call.number == said.call), None)
-    asked = call.question.text if call and call.question and call.question.kind == "whose" else ""
-    is_plain_win = call and call.cards and call.points >= 0 and said.tone == "set"
-    return f"{said.headline if is_plain_win else said} {asked}".strip()
+    """To be spoken, with the question that it raises."""
+    asked = (question.text for question in view.questions if question.call == said.call and question.kind == "whose")
+    return " ".join([str(_shortened(said, view)), *asked])
 
 
 def _as_fractions(outline: Sequence[Point], size_wh: tuple[int, int]) -> Sequence[float]:
