@@ -173,6 +173,7 @@ def test_a_record_that_cannot_be_read(cli, tmp_path, line, damage, named):
 
     assert cli("report", version_1(tmp_path, edit)).refused(named)
     assert cli("report", tmp_path / "absent").refused("no game record")
+    assert cli("report", __file__).refused("a game's folder")
 
 
 def test_a_full_disk_shows_until_there_is_room_and_then_catches_up_unasked(tmp_path, monkeypatch, full_disk):

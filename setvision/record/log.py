@@ -62,6 +62,8 @@ def find_record(place: Path | None) -> Path:
     place = place or default_folder()
     if place.is_file() and place.name == LOG_NAME:
         return place.parent
+    if place.is_file():
+        raise SetvisionError(f"{place} is not a game record. Give a game's folder, which holds {LOG_NAME}.")
     if (place / LOG_NAME).is_file():
         return place
     logs = sorted(place.glob(f"*/{LOG_NAME}"), key=lambda log: (log.stat().st_mtime_ns, log.parent.name), reverse=True)
