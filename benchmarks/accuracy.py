@@ -1,6 +1,6 @@
 """Accuracy on labelled real photos: `python -m benchmarks.accuracy FOLDER`.
 
-FOLDER holds photos/*.jpg, photos/labels.json and the scorer, score.py.
+FOLDER holds the scorer, score.py, and photos/ and hard-photos/, each with *.jpg and labels.json.
 """
 
 from __future__ import annotations
@@ -34,9 +34,10 @@ def _pixels(path: Path) -> Pixels:
 
 def _score(folder: Path, title: str, results: dict[Path, setvision.Result], *options: str) -> None:
     print(f"\n{title}", flush=True)
+    labels = next(iter(results)).with_name("labels.json")
     lines = "\n".join(json.dumps({**result.to_json(), "source": path.name}) for path, result in results.items())
     subprocess.run(
-        [sys.executable, folder / "score.py", folder / "photos/labels.json", *options],
+        [sys.executable, folder / "score.py", labels, *options],
         input=lines,
         text=True,
         check=True,
@@ -67,6 +68,8 @@ def main(folder: Path) -> None:
         {path: setvision.find(as_poor_webcam(_pixels(path), rng)) for path in paths},
         "--misses",
     )
+    hard = sorted((folder / "hard-photos").glob("*.jpg"))
+    _score(folder, "The hard photos", {path: setvision.find(path) for path in hard}, "--misses")
     _score(folder, "The measured reader alone", {path: setvision.find(path, reader="measured") for path in paths})
     _score(folder, "The learned reader alone", {path: setvision.find(path, reader="learned") for path in paths})
     in_full_view = [

@@ -86,7 +86,9 @@ def main() -> None:
     rng = np.random.default_rng(7)
     _photos(rng)
     _film(rng)
-    setvision.find(SAMPLE_PHOTO).draw().resize((1050, 750)).save(Path("docs/overlay.jpg"), quality=85)
+    overlay = setvision.find(SAMPLE_PHOTO).draw(strip=True)
+    overlay.thumbnail((1300, 1300))
+    overlay.save(Path("docs/overlay.jpg"), quality=85)
 
 
 if __name__ == "__main__":
