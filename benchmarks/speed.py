@@ -17,13 +17,14 @@ import numpy as np
 import setvision
 from setvision.game.cards import full_deck
 from setvision.pictures.arrays import Pixels
+from setvision.vision.candidates import FrameReader
+from setvision.vision.conditions import View
 from setvision.vision.finder import find_outlines
 from setvision.vision.learned import read_learned
-from setvision.vision.measured import read_measured
-from setvision.vision.measurements import measure
+from setvision.vision.measured.measurements import measure
+from setvision.vision.measured.reading import read_measured
+from setvision.vision.measured.symbols import trace_symbols
 from setvision.vision.snapping import snap
-from setvision.vision.straighten import balance, paper_colour, straighten
-from setvision.vision.symbols import trace_symbols
 from training.render.tables import render_table
 
 _DECODE = "import cv2, sys\nfor path in sys.argv[1:]: cv2.imread(path)"
@@ -53,18 +54,18 @@ def _compare(name: str, work: Callable[[], object], baseline: Callable[[], objec
 
 def _stages(frame: Pixels) -> None:
     rough = find_outlines(frame)[0]
-    corners = snap(frame, rough)
+    corners = snap(frame, rough)[0]
 
-    def straightened() -> list[Pixels]:
-        return [balance(crop := straighten(frame, each), paper_colour(crop)) for each in corners]
+    def straightened() -> list[View]:
+        return list(map(FrameReader(frame).view, corners))
 
-    crops = straightened()
+    views = straightened()
     stages: dict[str, Callable[[], object]] = {
         "find": lambda: find_outlines(frame),
         "snap": lambda: snap(frame, rough),
         "straighten": straightened,
-        "learned reader": lambda: read_learned(crops),
-        "measured reader": lambda: [read_measured(measure(trace_symbols(crop), 200)) for crop in crops],
+        "learned reader": lambda: read_learned(views),
+        "measured reader": lambda: [read_measured(measure(trace_symbols(view.crop_bgr), 200)) for view in views],
         "all of it": lambda: setvision.find(frame).sets,
     }
     for name, taken in zip(stages, _milliseconds(list(stages.values()), 40), strict=True):
@@ -76,7 +77,7 @@ def _run(*command: str) -> str:
 
 
 def _whole_processes(photo: str) -> None:
-    for count, most in ((1, 3.5), (20, 1.5)):
+    for count, most in ((1, 2), (20, 0.8)):
         ours, theirs = [*_FIND, *[photo] * count], [sys.executable, "-c", _DECODE, *[photo] * count]
         _compare(f"Process on {count} of 12 MP", partial(_run, *ours), partial(_run, *theirs), most, repeats=5)
     for count in (1, 20, 200):
@@ -88,7 +89,7 @@ def main() -> None:
     frame, crowded = (render_table(cards).picture_bgr for cards in (deck[:12], deck))
     jpeg = cv2.imencode(".jpg", frame, [cv2.IMWRITE_JPEG_QUALITY, 90])[1]
     _stages(frame)
-    _compare("720p, 12 cards", lambda: setvision.find(frame).sets, lambda: cv2.imdecode(jpeg, cv2.IMREAD_COLOR), 8, 60)
+    _compare("720p, 12 cards", lambda: setvision.find(frame).sets, lambda: cv2.imdecode(jpeg, cv2.IMREAD_COLOR), 5, 60)
     _compare("81 cards against 12", lambda: setvision.find(crowded).sets, lambda: setvision.find(frame).sets, 7, 15)
     with tempfile.TemporaryDirectory() as folder:
         photo = str(Path(folder) / "table.jpg")

@@ -71,7 +71,7 @@ def test_any_light(busy_table, gains):
     if gains == "shadows":
         gains = np.where(smooth_noise(np.random.default_rng(0), (1280, 720), (300, 300)) > 0, 0.5, 1)[..., None]
     lit = cv2.convertScaleAbs(busy_table.picture_bgr * np.array(gains))
-    assert names(setvision.find(lit).cards) == names(setvision.find(busy_table.picture_bgr).cards)
+    assert names(setvision.find(lit).cards) == names(cards_of(MOST_SETS_CODES))
 
 
 @pytest.mark.parametrize("turns", range(4))
@@ -174,4 +174,6 @@ def test_the_same_card_twice_is_a_warning_and_no_ruling():
     cards = dealt(5)
     result = setvision.find(render_table([cards[0], *cards]).picture_bgr)
     assert any("Cards 1 and 2 read as the same card twice" in warning for warning in result.warnings)
-    assert result.judge(1, 2, 3).verdict != "set"
+    verdict = result.judge(1, 2, 3)
+    assert verdict.verdict == "unsure"
+    assert "Cards 1 and 2 both read as" in verdict.reason

@@ -3,36 +3,31 @@
 from __future__ import annotations
 
 import argparse
-from multiprocessing import Process
+import math
+import os
+from multiprocessing import get_context
 from pathlib import Path
 
-import cv2
 import torch
 
-from training import train_finder, train_lookout, train_reader
-
-_TRAINERS = {"finder": train_finder.train, "reader": train_reader.train, "lookout": train_lookout.train}
-
-
-def _train_on_one_core(name: str, folder: Path, seed: int, effort: float) -> None:
-    cv2.setNumThreads(1)
-    torch.set_num_threads(1)
-    torch.manual_seed(seed)
-    _TRAINERS[name](folder / f"{name}.onnx", seed, effort)
+from training.plan import Plan
+from training.trainers import NETWORKS, train
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
-    parser.add_argument("--only", choices=_TRAINERS, help="train just this network")
-    parser.add_argument("--out", type=Path, default=Path("build/models"), help="the folder for the ONNX files")
+    parser.add_argument("--only", choices=NETWORKS, nargs="+", default=NETWORKS, help="train just these")
+    parser.add_argument("--out", type=Path, default=Path("build/models"), help="the folder for the weights")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--effort", type=float, default=1, help="0.2 is a quick trial")
+    parser.add_argument("--minutes", type=float, default=math.inf, help="fit the finder and the reader into this time")
+    parser.add_argument("--start", type=Path, help="carry on from the finder.pt and reader.pt in this folder")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    names = [options.only] if options.only else list(_TRAINERS)
-    runs = [
-        Process(target=_train_on_one_core, args=(name, options.out, options.seed, options.effort)) for name in names
-    ]
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    renderers = max(1, (os.cpu_count() or 1) // len(options.only) - 1)
+    plan = Plan(options.seed, options.effort, options.minutes, device, renderers, options.start)
+    runs = [get_context("spawn").Process(target=train, args=(name, options.out, plan)) for name in options.only]
     for run in runs:
         run.start()
     for run in runs:

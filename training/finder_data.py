@@ -8,7 +8,7 @@ import numpy as np
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels
 from setvision.vision import network_io as io
 from training.render.canvas import NOT_A_CARD
-from training.render.chance import Rng, log_uniform
+from training.render.chance import log_uniform
 from training.render.scenes import Scene, random_scene
 
 SIDE = 288
@@ -62,20 +62,3 @@ def _targets(scene: Scene) -> Floats:
 def _encode_axis(axis: Floats) -> tuple[float, float, float]:
     doubled = 2 * np.arctan2(axis[1], axis[0])
     return np.log(np.linalg.norm(axis) / io.AXIS_UNIT_PX), np.cos(doubled), np.sin(doubled)
-
-
-def reflect(rng: Rng, pictures: Pixels, targets: Floats) -> tuple[Pixels, Floats]:
-    """A batch under a random one of the square's eight symmetries."""
-    targets = targets.astype(np.float32)
-    cosines = [io.LONG_AXIS.start + 1, io.SHORT_AXIS.start + 1]
-    sines = [io.LONG_AXIS.start + 2, io.SHORT_AXIS.start + 2]
-    for axis in (0, 1):
-        if rng.random() < 0.5:
-            pictures, targets = np.flip(pictures, 2 - axis), np.flip(targets, 2 - axis)
-            targets[..., [io.OFFSET.start + axis, io.TWIST.start + 1 - axis, *sines]] *= -1
-    if rng.random() < 0.5:
-        pictures, targets = pictures.swapaxes(1, 2), targets.swapaxes(1, 2)
-        targets[..., cosines] *= -1
-        targets[..., io.OFFSET] = targets[..., io.OFFSET][..., ::-1].copy()
-        targets[..., io.TWIST] = -targets[..., io.TWIST][..., ::-1]
-    return pictures, targets

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import math
 import time
 import warnings
 from collections.abc import Callable
@@ -11,14 +12,32 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from training.plan import Plan
+
 _WARM_UP_STEPS = 200
-_CHECKPOINT_STEPS = 500
+_CHECKPOINT_STEPS = 1000
+
+
+def started(network: nn.Module, output: Path, plan: Plan) -> nn.Module:
+    """The network on the plan's device, with the plan's earlier weights if it names any."""
+    if plan.start:
+        network.load_state_dict(torch.load(plan.start / f"{output.stem}.pt", "cpu"))
+    return network.to(plan.device)
 
 
 def fit(
-    network: nn.Module, loss_at: Callable[[int], Tensor], steps: int, rate: float, example: Tensor, output: Path
+    network: nn.Module,
+    loss_at: Callable[[int], Tensor],
+    steps: int,
+    rate: float,
+    example: Tensor,
+    output: Path,
+    minutes: float = math.inf,
 ) -> None:
-    """Train with AdamW and linear decay. An unfinished run resumes from the checkpoint beside `output`."""
+    """Train with AdamW, at a rate that falls to nothing by the last step or the last minute.
+
+    An unfinished run resumes from the checkpoint beside `output`. The weights are left there too, to carry on from.
+    """
     network.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.03, fused=True)
     checkpoint, first = output.with_suffix(".checkpoint"), 0
@@ -26,34 +45,33 @@ def fit(
         first, weights, moments = torch.load(checkpoint)
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-    started, total = time.monotonic(), 0.0
+    began, losses = time.monotonic(), []
     for step in range(first, steps):
-        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1 - step / steps)
+        spent = (time.monotonic() - began) / 60
+        if spent >= minutes:
+            break
+        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / _WARM_UP_STEPS, 1 - step / steps, 1 - spent / minutes)
         loss = loss_at(step)
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-        total += loss.item()
+        losses.append(loss.detach())
         if (step + 1) % _CHECKPOINT_STEPS == 0:
-            minutes = (time.monotonic() - started) / 60
-            print(
-                f"{output.stem}: step {step + 1}/{steps}, loss {total / _CHECKPOINT_STEPS:.4f}, {minutes:.1f} min",
-                flush=True,
-            )
-            total = 0.0
+            print(f"{output.stem}: step {step + 1}, loss {torch.stack(losses).mean():.4f}, {spent:.1f} min", flush=True)
+            losses = []
             torch.save((step + 1, network.state_dict(), optimiser.state_dict()), checkpoint)
-            _export(network, example, output)
+    torch.save(network.state_dict(), output.with_suffix(".pt"))
     _export(network, example, output)
     checkpoint.unlink(missing_ok=True)
 
 
 def _export(network: nn.Module, example: Tensor, output: Path) -> None:
-    frozen = copy.deepcopy(network).eval()
+    frozen = copy.deepcopy(network).cpu().eval()
     has_dense_layer = any(isinstance(layer, nn.Linear) for layer in network.modules())
     with warnings.catch_warnings(action="ignore"):  # The tracing exporter is deprecated, but OpenCV 4 reads its files.
         torch.onnx.export(
             frozen,
-            (example,),
+            (example.cpu(),),
             output,
             input_names=["pictures"],
             output_names=["answers"],

@@ -6,7 +6,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from setvision.vision import network_io as io
-from setvision.watching import lookout_io
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -37,13 +36,13 @@ class Finder(nn.Module):
 
 
 class Reader(nn.Module):
-    """A straightened card to its features, and whether it is a card, covered or under glare."""
+    """A straightened card to its features, and whether it is a card, a back, covered or under glare."""
 
     def __init__(self) -> None:
         super().__init__()
         cells = (io.READER_WH[0] // 16) * (io.READER_WH[1] // 16)
         self.layers = nn.Sequential(
-            _conv(3, 16, 2),
+            _conv(io.READER_CHANNELS, 16, 2),
             _conv(16, 32, 2),
             _conv(32, 32),
             _conv(32, 48, 2),
@@ -59,29 +58,4 @@ class Reader(nn.Module):
 
     def forward(self, crops: Tensor) -> Tensor:
         logits: Tensor = self.layers(crops)
-        return logits
-
-
-class Lookout(nn.Module):
-    """A card's place, earlier and now, to whether the table shows there and whether a hand is on it."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        cells = (lookout_io.LOOKOUT_WH[0] // 16) * (lookout_io.LOOKOUT_WH[1] // 16)
-        self.layers = nn.Sequential(
-            _conv(lookout_io.LOOKOUT_CHANNELS, 24, 2),
-            _conv(24, 32, 2),
-            _conv(32, 32),
-            _conv(32, 48, 2),
-            _conv(48, 48),
-            _conv(48, 64, 2),
-            nn.Flatten(),
-            nn.Linear(64 * cells, 64, bias=False),
-            nn.BatchNorm1d(64),
-            nn.ReLU(inplace=True),
-            nn.Linear(64, lookout_io.LOOKOUT_OUTPUTS),
-        )
-
-    def forward(self, places: Tensor) -> Tensor:
-        logits: Tensor = self.layers(places)
         return logits

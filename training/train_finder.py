@@ -2,51 +2,70 @@
 
 from __future__ import annotations
 
+import random
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from setvision.vision import network_io as io
 from training import finder_data
-from training.fitting import fit
+from training.batches import answers_of, varied
+from training.fitting import fit, started
 from training.networks import Finder
+from training.plan import Plan
+from training.stock import stocked
 
-_SCENES = 18_000
-_STEPS = 21_000
-_BATCH = 6
+_STEPS = 23_000
+_PART = 64
+_BATCH = {"cpu": 6, "cuda": 96}
+_CAPACITY = {"cpu": 12_000, "cuda": 90_000}
+_COSINES = (io.LONG_AXIS.start + 1, io.SHORT_AXIS.start + 1)
+_SINES = (io.LONG_AXIS.start + 2, io.SHORT_AXIS.start + 2)
 
 
-def train(output: Path, seed: int, effort: float) -> None:
-    """Render scenes and train on them. `effort` scales both."""
-    pictures, targets = finder_data.render_examples(seed, round(_SCENES * effort))
-    network = Finder()
+def train(output: Path, plan: Plan) -> None:
+    network, device = started(Finder(), output, plan), plan.device
+    random.seed(plan.seed)
+    with stocked(finder_data.render_examples, plan.seed, _PART, _CAPACITY[device], plan.renderers, device) as stock:
 
-    def loss_at(step: int) -> Tensor:
-        rng = np.random.default_rng([seed, 2, step])
-        chosen = rng.integers(len(pictures), size=_BATCH)
-        batch, wanted = finder_data.reflect(rng, pictures[chosen], targets[chosen])
-        inputs = torch.from_numpy(io.as_batch(batch)).contiguous(memory_format=torch.channels_last)
-        return _loss(network(inputs).permute(0, 2, 3, 1), torch.from_numpy(wanted.copy()))
+        def loss_at(_: int) -> Tensor:
+            pictures, wanted = _reflected(*stock.draw(_BATCH[device]))
+            return _loss(answers_of(network, varied(pictures, 0.04)).permute(0, 2, 3, 1), wanted)
 
-    fit(network, loss_at, round(_STEPS * effort), 4e-3, torch.zeros(1, 3, finder_data.SIDE, finder_data.SIDE), output)
+        example = torch.zeros(1, 3, finder_data.SIDE, finder_data.SIDE)
+        fit(network, loss_at, round(_STEPS * plan.effort), 4e-3, example, output, plan.minutes)
+        print(f"finder: {stock.rendered} scenes")
+
+
+def _reflected(pictures: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    """A batch under a random one of the square's eight symmetries."""
+    targets, negated = targets.float(), list[int]()
+    for axis in (0, 1):
+        if random.random() < 0.5:
+            pictures, targets = pictures.flip(2 - axis), targets.flip(2 - axis)
+            negated += [io.OFFSET.start + axis, io.TWIST.start + 1 - axis, *_SINES]
+    if transposed := random.random() < 0.5:
+        negated += [*_COSINES, io.TWIST.start, io.TWIST.start + 1]
+    for channel in negated:
+        targets[..., channel].neg_()
+    if transposed:
+        pictures, targets = pictures.swapaxes(1, 2), targets.swapaxes(1, 2)
+        for pair in (io.OFFSET, io.TWIST):
+            targets[..., pair] = targets[..., pair].flip(-1)
+    return pictures, targets
 
 
 def _loss(cells: Tensor, wanted: Tensor) -> Tensor:
-    core_weight = wanted[..., finder_data.CORE_WEIGHT]
+    core_weight, weight = wanted[..., finder_data.CORE_WEIGHT], wanted[..., finder_data.OUTLINE_WEIGHT]
     core = functional.binary_cross_entropy_with_logits(cells[..., io.CORE], wanted[..., io.CORE], core_weight)
-    on_card = wanted[..., finder_data.OUTLINE_WEIGHT] > 0
-    cells, wanted = cells[on_card], wanted[on_card]
-    error = (cells - wanted[:, : io.FINDER_CHANNELS]).abs()
-    half_length = wanted[:, io.LONG_AXIS.start].exp()
-    axis_weights = torch.tensor([2.0, 0.7, 0.7])
+    error = (cells - wanted[..., : io.FINDER_CHANNELS]).abs()
+    half_length = wanted[..., io.LONG_AXIS.start].exp()
     outline = (
-        2 * error[:, io.OFFSET].sum(1) / half_length.clamp(min=0.5)
-        + error[:, io.LONG_AXIS] @ axis_weights
-        + error[:, io.SHORT_AXIS] @ axis_weights
-        + 0.15 * error[:, io.TWIST].sum(1)
+        2 * error[..., io.OFFSET].sum(-1) / half_length.clamp(min=0.5)
+        + 0.7 * error[..., io.LONG_AXIS.start : io.SHORT_AXIS.stop].sum(-1)
+        + 1.3 * (error[..., io.LONG_AXIS.start] + error[..., io.SHORT_AXIS.start])
+        + 0.15 * error[..., io.TWIST].sum(-1)
     )
-    weight = wanted[:, finder_data.OUTLINE_WEIGHT]
-    return 8 * core + (outline * weight).sum() / (weight.sum() + 1)
+    return 10 * core + (outline * weight).sum() / (weight.sum() + 1)

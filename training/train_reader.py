@@ -2,55 +2,60 @@
 
 from __future__ import annotations
 
+import random
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from setvision.vision import network_io as io
-from training import reader_data
-from training.fitting import fit
+from training import reader_data as data
+from training.batches import answers_of, varied
+from training.fitting import fit, started
 from training.networks import Reader
+from training.plan import Plan
+from training.stock import stocked
 
-_CROPS = 300_000
-_STEPS = 29_000
-_BATCH = 64
+_STEPS = 32_000
+_PART = 800
+_BATCH = {"cpu": 64, "cuda": 1024}
+_CAPACITY = {"cpu": 200_000, "cuda": 1_600_000}
 
 
-def train(output: Path, seed: int, effort: float) -> None:
-    """Render crops and train on them. `effort` scales both."""
-    crops, labels = reader_data.render_examples(seed, round(_CROPS * effort))
-    network = Reader()
+def train(output: Path, plan: Plan) -> None:
+    network, device = started(Reader(), output, plan), plan.device
+    random.seed(plan.seed)
+    mirrors = [torch.tensor(io.mirrored_shifts(torch.eye(8).numpy(), axis)).float().to(device) for axis in (0, 1)]
+    with stocked(data.render_examples, plan.seed, _PART, _CAPACITY[device], plan.renderers, device) as stock:
 
-    def loss_at(step: int) -> Tensor:
-        rng = np.random.default_rng([seed, 3, step])
-        chosen = rng.integers(len(crops), size=_BATCH)
-        batch, wanted = crops[chosen], labels[chosen]
-        for axis in (0, 1):
-            if rng.random() < 0.5:
-                batch, wanted[:, -8:] = np.flip(batch, 2 - axis), io.mirrored_shifts(wanted[:, -8:], axis)
-        inputs = torch.from_numpy(io.as_batch(batch))
-        inputs *= torch.from_numpy(rng.uniform(0.85, 1.15, (_BATCH, 1, 1, 1)).astype(np.float32))
-        return _loss(network(inputs.contiguous(memory_format=torch.channels_last)), torch.from_numpy(wanted))
+        def loss_at(_: int) -> Tensor:
+            crops, labels = stock.draw(_BATCH[device])
+            for axis in (0, 1):
+                if random.random() < 0.5:
+                    crops, labels[:, data.SHIFTS] = crops.flip(2 - axis), labels[:, data.SHIFTS] @ mirrors[axis]
+            papers = labels[:, None, None, data.PAPER]
+            papers = (papers + 4 * torch.randn_like(papers)).expand(-1, *io.READER_WH[::-1], -1)
+            return _loss(answers_of(network, torch.cat([varied(crops, 0.008), papers], 3)), labels)
 
-    fit(network, loss_at, round(_STEPS * effort), 3e-3, torch.zeros(1, 3, io.READER_WH[1], io.READER_WH[0]), output)
+        example = torch.zeros(1, io.READER_CHANNELS, *io.READER_WH[::-1])
+        fit(network, loss_at, round(_STEPS * plan.effort), 3e-3, example, output, plan.minutes)
+        print(f"reader: {stock.rendered} crops")
 
 
 def _loss(logits: Tensor, labels: Tensor) -> Tensor:
-    is_card, covered, glare = labels[:, len(io.FEATURE_LOGITS) : -8].T
+    is_card, is_back, covered, glare = labels[:, data.CHANCES].T
     chance_loss = functional.binary_cross_entropy_with_logits
-    loss = 1.5 * chance_loss(logits[:, io.IS_CARD], is_card)
-    misses = functional.smooth_l1_loss(logits[:, io.CORNER_SHIFTS], labels[:, -8:], reduction="none", beta=0.3)
-    loss = loss + 0.6 * (misses.mean(1) * is_card).mean()
-    loss = loss + 0.7 * chance_loss(logits[:, io.IS_COVERED], covered, is_card)
-    loss = loss + 0.15 * chance_loss(logits[:, io.IS_GLARING], glare, is_card)
-    for feature, columns in enumerate(io.FEATURE_LOGITS):
-        loss = (
-            loss
-            + (
-                functional.cross_entropy(logits[:, columns], labels[:, feature].long(), reduction="none") * is_card
-            ).mean()
-        )
-    return loss
+    misses = functional.smooth_l1_loss(logits[:, io.CORNER_SHIFTS], labels[:, data.SHIFTS], reduction="none", beta=0.3)
+    features = sum(
+        functional.cross_entropy(logits[:, columns], labels[:, feature].long(), reduction="none")
+        for feature, columns in enumerate(io.FEATURE_LOGITS)
+    )
+    return (
+        (features * is_card).mean()
+        + 0.4 * (misses.mean(1) * (is_card + is_back)).mean()
+        + 1.5 * chance_loss(logits[:, io.IS_CARD], is_card)
+        + 0.5 * chance_loss(logits[:, io.IS_BACK], is_back)
+        + 0.7 * chance_loss(logits[:, io.IS_COVERED], covered, is_card)
+        + 0.15 * chance_loss(logits[:, io.IS_GLARING], glare, is_card)
+    )

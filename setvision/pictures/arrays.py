@@ -26,13 +26,6 @@ def as_mask(condition: NDArray[np.bool_]) -> Pixels:
     return condition.view(np.uint8) * np.uint8(255)
 
 
-def minus(mask: Pixels, *others: Pixels) -> Pixels:
-    """The mask without the others."""
-    for other in others:
-        mask = mask & ~other
-    return mask
-
-
 def strongest_channel(picture: Pixels) -> Pixels:
     """The greatest of the three channels, many times quicker than NumPy's `max` over the last axis."""
     blue, green, red = cv2.split(picture)

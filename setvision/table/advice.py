@@ -9,6 +9,7 @@ from setvision.game.cards import Shape
 from setvision.game.notation import name_of
 from setvision.game.variants import STANDARD, Variant
 from setvision.geometry import bounds
+from setvision.table.naming import red_name
 from setvision.table.seen import Doubt, SeenCard, reading_of
 from setvision.wording import counted, listed
 
@@ -30,7 +31,7 @@ def table_warnings(
     return warnings
 
 
-def doubt_warnings(cards: Sequence[SeenCard], size_wh: tuple[int, int], red: str = "red") -> list[str]:
+def doubt_warnings(cards: Sequence[SeenCard], size_wh: tuple[int, int], red: str | None = None) -> list[str]:
     """A sentence for each kind of doubt, and for each card that is there twice."""
     by_fault, by_card = defaultdict(list), defaultdict(list)
     for seen in cards:
@@ -40,7 +41,7 @@ def doubt_warnings(cards: Sequence[SeenCard], size_wh: tuple[int, int], red: str
             by_fault[doubt.fault + where, doubt.remedy].append(seen.id)
     warnings = [f"{_subject(ids, fault)}. {remedy}." for (fault, remedy), ids in by_fault.items()]
     if all(reading_of(seen).doubt is not Doubt.NO_COLOUR for seen in cards):
-        twice = ((name_of(card, red), ids) for card, ids in by_card.items() if len(ids) > 1)
+        twice = ((name_of(card, red or red_name(cards) or "red"), ids) for card, ids in by_card.items() if len(ids) > 1)
         warnings += [f"Cards {listed(ids)} read as the same card twice ({card}). Check them." for card, ids in twice]
     return warnings
 

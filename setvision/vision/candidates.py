@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
 
 from setvision.geometry import SAME_PLACE, card_length, centre, half_axes, off_centre
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, Recolour, warped
-from setvision.vision.conditions import SURELY_A_CARD, View
-from setvision.vision.learned import BATCH, LearnedReading, read_learned, read_learned_closely
-from setvision.vision.measured import MeasuredReading, read_measured
-from setvision.vision.measurements import measure
+from setvision.vision.certainty.calibration import card_chance, card_terms
+from setvision.vision.conditions import View
+from setvision.vision.learned import LearnedReading, read_learned, read_learned_closely
+from setvision.vision.measured.measurements import Measurements, measure
+from setvision.vision.measured.reading import MeasuredReading, read_measured
+from setvision.vision.measured.symbols import trace_symbols
 from setvision.vision.snapping import snap
 from setvision.vision.straighten import balance, paper_colour, straighten
-from setvision.vision.symbols import trace_symbols
 
-_LIKELY_A_CARD = 0.45
-_CONVINCING, _CONVINCING_ON_TINTED_PAPER, _LEAST_WHITE = 0.84, 0.95, 0.62
-_SURE_FINDER, _SURE_READER = 0.965, 0.99
+_LIKELY_A_CARD = 0.5
+_PERHAPS_A_BACK, _LIKELY_A_BACK = 0.5, 0.82
+_SURE_GLANCE = 0.9
 _HARDLY_A_CARD = 0.1
 _CLEAR_AT_A_GLANCE, _AGREED = 0.98, 0.88
 _WELL_FRAMED = 0.05
@@ -39,32 +41,22 @@ class Candidate:
     learned: LearnedReading | None
     measured: MeasuredReading | None
 
-    @cached_property
-    def cardness(self) -> float:
-        """From 0 to 1. Ghosts can fool the finder, the learned reader or the contours, but seldom all three."""
-        found = self.measured.measurements if self.measured else None
-        tidiness = found.tidiness if found else 0
-        if self.learned is None:
-            return self.strength**2 * (0.4 + 0.6 * tidiness)
-        number, _, filling, shape = map(max, self.learned.odds)  # Colour is left out for black-and-white photos.
-        legible = number * filling * shape * (1 - self.learned.covered / 2)
-        in_plain_view = min(legible * self.learned.is_card, tidiness) ** 8
-        return (
-            self.learned.is_card
-            * max(self.strength**2, 0.9 * in_plain_view)
-            * (2 + max(tidiness, legible) + legible)
-            / 4
-        )
+    @property
+    def reader(self) -> str:
+        return "both" if self.learned and self.measured else "learned" if self.learned else "measured"
 
     @property
-    def is_convincing(self) -> bool:
-        """Whether this could be the only card in a picture. Searching every scale turns up some likeness in any."""
-        if self.learned is None:
-            return self.cardness > _CONVINCING
-        paper = self.view.paper_bgr
-        if paper.min() < _LEAST_WHITE * paper.max():
-            return self.cardness > _CONVINCING_ON_TINTED_PAPER
-        return self.cardness > _CONVINCING or (self.strength > _SURE_FINDER and self.learned.is_card > _SURE_READER)
+    def measurements(self) -> Measurements | None:
+        return self.measured.measurements if self.measured else None
+
+    @cached_property
+    def chance(self) -> float:
+        """That this is the face of a SET card."""
+        return card_chance(card_terms(self.strength, self.learned, self.measured), self.reader)
+
+    @property
+    def back_chance(self) -> float:
+        return self.learned.is_back if self.learned else 0
 
 
 @dataclass(frozen=True)
@@ -80,27 +72,29 @@ class FrameReader:
         return self.frame_bgr.shape[1], self.frame_bgr.shape[0]
 
     def read(self, rough: Floats, strengths: Floats) -> list[Candidate]:
+        """What lies at each outline, be it a card or not."""
         if not len(rough):
             return []
-        snapped = snap(self.frame_bgr, rough)
+        snapped, on_edges = snap(self.frame_bgr, rough)
+        if not on_edges.all():  # With three sides in place, the fourth may come within reach.
+            snapped[~on_edges], on_edges[~on_edges] = snap(self.frame_bgr, snapped[~on_edges])
         if self.reader == "measured":
-            looks = zip(map(self._view, snapped), strengths.tolist(), strict=True)
+            looks = zip(map(self.view, snapped), strengths.tolist(), strict=True)
             return [Candidate(view, strength, None, self._measure(view)) for view, strength in looks]
-        # The network needs no interpreter, so it runs while later cards are straightened and all are measured.
-        views, batches = [], []
-        with ThreadPoolExecutor(1) as network:
-            for start in range(0, len(snapped), BATCH):
-                views += [self._view(corners) for corners in snapped[start : start + BATCH]]
-                batches.append(network.submit(read_learned, [view.crop_bgr for view in views[start:]]))
-            measured = [self._measure(view) for view in views]
-        glances = [glance for batch in batches for glance in batch.result()]
+        # Warping and the network need no interpreter, so a second thread shares the one and takes the other.
+        helper, half = _second_thread(os.getpid()), len(snapped) // 2
+        later = helper.submit(list, map(self.view, snapped[half:]))
+        views = [*map(self.view, snapped[:half]), *later.result()]
+        glancing = helper.submit(read_learned, views)
+        measured = [self._measure(view) for view in views]
+        glances = glancing.result()
         found = []
-        for first, glance, reading, corners, strength in zip(
-            views, glances, measured, rough, strengths.tolist(), strict=True
-        ):
-            view, learned = (first, glance) if _is_enough(glance, reading) else self._look_again(first, glance, corners)
-            if learned.is_card > _LIKELY_A_CARD:
-                found.append(Candidate(view, strength, learned, reading if view is first else self._measure(view)))
+        for index, (first, glance, reading) in enumerate(zip(views, glances, measured, strict=True)):
+            slack = _WELL_FRAMED if on_edges[index] else _WELL_FRAMED / 2
+            is_enough = glance.misfit < slack and _is_enough(glance, reading)
+            view, learned = (first, glance) if is_enough else self._look_again(first, glance, rough[index], slack)
+            reading = reading if view is first else self._measure(view)
+            found.append(Candidate(view, float(strengths[index]), learned, reading))
         return found
 
     def _measure(self, view: View) -> MeasuredReading | None:
@@ -108,37 +102,49 @@ class FrameReader:
             return None
         return read_measured(measure(trace_symbols(view.crop_bgr), 2 * math.hypot(*half_axes(view.quad)[1])))
 
-    def _view(self, corners: Floats) -> View:
+    def view(self, corners: Floats) -> View:
         crop = straighten(self.frame_bgr, corners)
         if self.recolour:
             crop = self.recolour(crop)
         paper = paper_colour(crop)
         return View(corners, balance(crop, paper), paper, self.size_wh)
 
-    def _look_again(self, view: View, glance: LearnedReading, rough: Floats) -> tuple[View, LearnedReading]:
-        """Mend the outline and read the card closely."""
-        if glance.is_card < SURELY_A_CARD:  # Snapping may have gone astray, or the outline may lie sideways.
-            others = [self._view(rough), self._view(np.roll(view.corners, 1, axis=0))]
-            looks = zip([view, *others], [glance, *read_learned([other.crop_bgr for other in others])], strict=True)
-            view, glance = max(looks, key=lambda look: look[1].is_card)
+    def _look_again(
+        self, view: View, glance: LearnedReading, rough: Floats, slack: float
+    ) -> tuple[View, LearnedReading]:
+        """Mend the outline until it is within `slack` of the card's, and read the card closely."""
+        if _either_side(glance) < _SURE_GLANCE:  # Snapping may have gone astray, or the outline may lie sideways.
+            others = [self.view(rough), self.view(np.roll(view.corners, 1, axis=0))]
+            looks = zip([view, *others], [glance, *read_learned(others)], strict=True)
+            view, glance = max(looks, key=lambda look: _either_side(look[1]))
         for _ in range(_MOST_REFRAMINGS):
-            if glance.is_card < _HARDLY_A_CARD:
+            if _either_side(glance) < _HARDLY_A_CARD:
                 break
-            if glance.misfit >= _WELL_FRAMED:
-                view = self._view(
-                    warped(UNIT_SQUARE + glance.shifts, cv2.getPerspectiveTransform(UNIT_SQUARE, view.corners))
-                )
-            glance = read_learned_closely(view.crop_bgr)
-            if glance.misfit < _WELL_FRAMED:
+            if glance.misfit >= slack:
+                shifted = warped(UNIT_SQUARE + glance.shifts, cv2.getPerspectiveTransform(UNIT_SQUARE, view.corners))
+                [snapped], [on_edges] = snap(self.frame_bgr, shifted[None])
+                view, slack = (self.view(snapped), _WELL_FRAMED) if on_edges else (self.view(shifted), slack)
+            glance = read_learned_closely(view)
+            if glance.misfit < slack:
                 break
         return view, glance
+
+
+@cache
+def _second_thread(_process: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked child inherits the pool without its thread."""
+    return ThreadPoolExecutor(1)
+
+
+def _either_side(glance: LearnedReading) -> float:
+    return glance.is_card + glance.is_back
 
 
 def _is_enough(glance: LearnedReading, measured: MeasuredReading | None) -> bool:
     """Whether one look settles the card, by itself or with the measurements behind it."""
     sureness = list(map(max, glance.odds))
-    if glance.misfit >= _WELL_FRAMED or glance.is_card < _CLEAR_AT_A_GLANCE:
-        return False
+    if glance.is_card < _CLEAR_AT_A_GLANCE:
+        return glance.is_back > _CLEAR_AT_A_GLANCE
     backing = [
         measured.odds[feature][odds.index(max(odds))] if measured else 0 for feature, odds in enumerate(glance.odds)
     ]
@@ -148,13 +154,32 @@ def _is_enough(glance: LearnedReading, measured: MeasuredReading | None) -> bool
 
 
 def distinct_cards(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The likely cards, keeping the best of any that lie in one place."""
-    kept: list[tuple[Candidate, tuple[float, float]]] = []
-    for each in sorted(candidates, key=lambda each: -each.cardness):
+    """The likely faces that are not a back's lettering, keeping the best of any that lie in one place."""
+    backs = [each.view.quad for each in candidates if each.back_chance > _PERHAPS_A_BACK]
+
+    def is_lettering(each: Candidate) -> bool:
+        return each.chance < _CLEAR_AT_A_GLANCE and any(off_centre(back, centre(each.view.quad)) < 1 for back in backs)
+
+    likely = [each for each in candidates if each.chance >= _LIKELY_A_CARD and not is_lettering(each)]
+    return apart(sorted(likely, key=lambda each: -each.chance))
+
+
+def distinct_backs(candidates: Sequence[Candidate], cards: Sequence[Candidate]) -> list[Candidate]:
+    """The likely backs, where none of `cards` lies."""
+    likely = [each for each in candidates if each.back_chance >= _LIKELY_A_BACK]
+    return apart(sorted(likely, key=lambda each: -each.back_chance), cards)
+
+
+def apart(candidates: Sequence[Candidate], others: Sequence[Candidate] = ()) -> list[Candidate]:
+    """Those that do not lie where an earlier one does, or one of `others`."""
+    taken = [(each.view.quad, centre(each.view.quad)) for each in others] if candidates else []
+    kept = []
+    for each in candidates:
         quad = each.view.quad
         middle, reach = centre(quad), card_length(quad)
-        near = (other for other in kept if math.dist(middle, other[1]) < reach)
-        taken = any(min(off_centre(quad, at), off_centre(other.view.quad, middle)) < SAME_PLACE for other, at in near)
-        if each.cardness >= _LIKELY_A_CARD and not taken and cv2.isContourConvex(each.view.corners):
-            kept.append((each, middle))
-    return [each for each, _ in kept]
+        near = ((other, at) for other, at in taken if math.dist(middle, at) < reach)
+        is_taken = any(min(off_centre(quad, at), off_centre(other, middle)) < SAME_PLACE for other, at in near)
+        if not is_taken and cv2.isContourConvex(each.view.corners):
+            kept.append(each)
+            taken.append((quad, middle))
+    return kept

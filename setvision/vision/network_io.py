@@ -29,6 +29,8 @@ CORNER_SIGNS: Floats = np.array([[-1, -1, 1], [1, -1, -1], [1, 1, 1], [-1, 1, -1
 """Corners are the centre plus these multiples of the short half-axis, the long one and the twist."""
 
 READER_WH = (CROP_WH[0] // 2, CROP_WH[1] // 2)
+READER_CHANNELS = 6
+"""The last three are the paper's colour before balancing, which tells how the light and clipping bent the inks."""
 
 # The reader's answers. Shapes come in the order of `Shape`, so the editions' angular shapes are apart.
 FEATURE_LOGITS = (slice(0, 3), slice(3, 6), slice(6, 9), slice(9, 13))
@@ -38,7 +40,8 @@ IS_GLARING = 15
 CORNER_SHIFTS = slice(16, 24)
 """How far each true corner lies from the crop's, across and along the card, in SHIFT_UNITs of the card."""
 SHIFT_UNIT = 0.05
-READER_OUTPUTS = 24
+IS_BACK = 24
+READER_OUTPUTS = 25
 
 _BRIGHT_LEVEL = 235
 _MAX_GAIN = 6
@@ -50,7 +53,8 @@ def brightening(brightest: float) -> float:
 
 
 def finder_picture(small_bgr: Pixels) -> Pixels:
-    return cv2.convertScaleAbs(small_bgr, alpha=brightening(float(np.percentile(small_bgr[::8, ::8], 99.5))))
+    levels = np.bincount(small_bgr[::8, ::8].ravel()).cumsum()
+    return cv2.convertScaleAbs(small_bgr, alpha=brightening(float(levels.searchsorted(0.995 * levels[-1]))))
 
 
 def reader_picture(balanced_bgr: Pixels) -> Pixels:

@@ -14,8 +14,8 @@ _MIN_STEP = 0.035  # Of the paper's brightness.
 _MAX_SCATTER = 0.14  # Of the reach.
 
 
-def snap(frame_bgr: Pixels, corners: Floats) -> Floats:
-    """Better corners (n, 4, 2). A side whose edge does not show stays where it was."""
+def snap(frame_bgr: Pixels, corners: Floats) -> tuple[Floats, Floats]:
+    """Better corners (n, 4, 2), and whether all four edges showed (n,). A side with no edge stays where it was."""
     count = len(corners)
     starts, ends = corners, np.roll(corners, -1, axis=1)
     out_at_start = (starts - np.roll(starts, 1, axis=1)) * _REACH[:, None]
@@ -26,15 +26,15 @@ def snap(frame_bgr: Pixels, corners: Floats) -> Floats:
     points = (on_side[:, :, :, None] + outward[:, :, :, None] * _OFFSETS[:, None]).reshape(-1, len(_OFFSETS), 2)
     x, y = np.ascontiguousarray(points.transpose(2, 0, 1), np.float32)
     samples = cv2.remap(frame_bgr, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    at_start, at_end = _fit_edges(
+    at_start, at_end, found = _fit_edges(
         cv2.cvtColor(samples, cv2.COLOR_BGR2GRAY).astype(np.float32).reshape(count, 4, len(_ALONG), -1)
     )
     moved = corners + out_at_start * at_start[..., None] + np.roll(out_at_end * at_end[..., None], 1, axis=1)
-    return np.asarray(moved, np.float32)
+    return np.asarray(moved, np.float32), np.asarray(found.all(axis=1))
 
 
-def _fit_edges(profiles: Floats) -> tuple[Floats, Floats]:
-    """Each side's offset at its two ends, from brightness profiles (n, 4, along, outward)."""
+def _fit_edges(profiles: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each side's offset at its two ends and whether it shows, from brightness profiles (n, 4, along, outward)."""
     steps = (profiles[..., :-2] - profiles[..., 2:]) / (profiles[..., :5].max(axis=-1, keepdims=True) + 8)
     # An edge is a fall from paper going outward. Among several, the one nearest the rough outline is likeliest.
     steps *= 1 - 0.6 * _OFFSETS[1:-1] ** 2
@@ -47,4 +47,4 @@ def _fit_edges(profiles: Floats) -> tuple[Floats, Floats]:
     level = np.median(offsets - slope[..., None] * middle, axis=-1)
     agrees = np.abs(offsets - level[..., None] - slope[..., None] * middle) < _MAX_SCATTER
     found = ((agrees & (strongest[..., 0] > _MIN_STEP)).sum(axis=-1) >= len(_ALONG) - 2) & (np.abs(slope) < 1.6)
-    return (level - slope / 2) * found, (level + slope / 2) * found
+    return (level - slope / 2) * found, (level + slope / 2) * found, found

@@ -17,13 +17,16 @@ PAPER_LEVEL = 200
 """Where paper lands after balancing. The room above it keeps highlights."""
 
 _CARD_IN_CROP = ((MARGIN + UNIT_SQUARE * (1 - 2 * MARGIN)) * CROP_WH - 0.5).astype(np.float32)
+_CARD_AREA = math.prod(CARD_WH)
 _MAX_UNFILTERED_SHRINK = 1.5
+_CHANNEL_SUM = np.ones(3, np.float32)
 
 
 def straighten(frame_bgr: Pixels, corners: Floats) -> Pixels:
     """The card at `corners` (4, 2) as an upright CROP_WH picture. Beyond the frame is black."""
-    to_crop = cv2.getPerspectiveTransform(corners.astype(np.float32), _CARD_IN_CROP)
-    shrink = math.sqrt(cv2.contourArea(corners.astype(np.float32)) / cv2.contourArea(_CARD_IN_CROP))
+    corners = corners.astype(np.float32)
+    to_crop = cv2.getPerspectiveTransform(corners, _CARD_IN_CROP)
+    shrink = math.sqrt(cv2.contourArea(corners) / _CARD_AREA)
     if shrink <= _MAX_UNFILTERED_SHRINK:
         return cv2.warpPerspective(frame_bgr, to_crop, CROP_WH)
     # Sampling fine stripes sparsely would turn them into broad bands, so oversample and average.
@@ -35,10 +38,10 @@ def straighten(frame_bgr: Pixels, corners: Floats) -> Pixels:
 
 def paper_colour(crop_bgr: Pixels) -> Floats:
     """The BGR colour of a straightened card's paper: its brighter pixels, short of highlights."""
-    samples = crop_bgr[20:-20:6, 14:-14:6].reshape(-1, 3).astype(np.float32)
+    samples = np.ascontiguousarray(crop_bgr[20:-20:6, 14:-14:6]).reshape(-1, 3)
     darkest, lightest = int(0.62 * len(samples)), int(0.9 * len(samples))
-    paper = samples.take(np.argsort(samples @ np.ones(3, np.float32))[darkest:lightest], axis=0)
-    return np.maximum(np.array(cv2.mean(paper[None])[:3], np.float32), 8)
+    paper = samples.take((samples @ _CHANNEL_SUM).argpartition((darkest, lightest))[darkest:lightest], axis=0)
+    return np.array([max(level, 8) for level in cv2.mean(paper[None])[:3]], np.float32)
 
 
 def balance(crop_bgr: Pixels, paper_bgr: Floats) -> Pixels:

@@ -26,6 +26,7 @@ class Canvas:
         corners: Floats,
         owner: int = NOT_A_CARD,
         shadow: tuple[float, float, float] = (1, 1, 0.3),
+        rounding: float = _CORNER_RADIUS,
     ) -> None:
         """Lay a face with rounded corners at `corners`. `shadow` is (dx, dy, strength)."""
         pad = 3 + max(abs(shadow[0]), abs(shadow[1]))
@@ -38,7 +39,7 @@ class Canvas:
         warp = cv2.getPerspectiveTransform(source, (corners - (left, top)).astype(np.float32))
         size = (int(right - left), int(bottom - top))
         face = cv2.warpPerspective(face_bgr, warp, size, borderMode=cv2.BORDER_REPLICATE)
-        alpha = cv2.warpPerspective(_rounded_mask(width, height), warp, size)
+        alpha = cv2.warpPerspective(_rounded_mask(width, height, rounding), warp, size)
         self.cover((slice(top, bottom), slice(left, right)), face, alpha, owner, shadow)
 
     def cover(
@@ -67,8 +68,8 @@ class Canvas:
 
 
 @lru_cache(maxsize=256)
-def _rounded_mask(width: int, height: int) -> Floats:
-    radius = _CORNER_RADIUS * height
+def _rounded_mask(width: int, height: int, rounding: float) -> Floats:
+    radius = max(0.5, rounding * height)
     x = np.maximum(np.abs(np.arange(width) - (width - 1) / 2) - (width / 2 - radius), 0)
     y = np.maximum(np.abs(np.arange(height) - (height - 1) / 2) - (height / 2 - radius), 0)
     mask: Floats = np.clip(radius + 0.5 - np.hypot(x[None], y[:, None]), 0, 1).astype(np.float32)

@@ -49,6 +49,8 @@ class Printing:
     pattern_period: float
     pattern_cover: float
     stripe_radians: float
+    speckled: bool
+    symbol_shadow: float = 0
 
 
 def random_printing(rng: Rng, angular: Shape | None = None) -> Printing:
@@ -73,6 +75,7 @@ def random_printing(rng: Rng, angular: Shape | None = None) -> Printing:
         pattern_period=rng.uniform(0.95, 2.3) if diamonds else rng.uniform(0.5, 1.1),
         pattern_cover=rng.uniform(0.11, 0.44) if diamonds else rng.uniform(0.24, 0.56),
         stripe_radians=0 if rng.random() < 0.92 else rng.uniform(0, np.pi),
+        speckled=not diamonds,
     )
 
 
@@ -124,7 +127,11 @@ def draw_face(rng: Rng, card: Card, printing: Printing, long_px: int = 356) -> P
     ink[top : top + tile_height * card.number] = np.tile(symbol, (card.number, 1))[: long_px - top]
     paper, colour = np.array(printing.paper), np.array(printing.inks[card.colour]) * rng.uniform(0.95, 1.05, 3)
     ramp = np.linspace(paper, colour, 256).clip(0, 255).astype(np.uint8)
-    return cv2.applyColorMap(ink, ramp.reshape(256, 1, 3))
+    face = cv2.applyColorMap(ink, ramp.reshape(256, 1, 3))
+    if drop := round(printing.symbol_shadow * scale):
+        shadow = cv2.blur(np.roll(ink, (drop, drop), (0, 1)), (drop + 1, drop + 1)) * (1 - ink / np.float32(255))
+        face = cv2.convertScaleAbs(face * (1 - shadow[..., None] / 600))
+    return face
 
 
 def _draw_symbol(rng: Rng, card: Card, printing: Printing, scale: float) -> Pixels:
@@ -146,7 +153,7 @@ def _draw_symbol(rng: Rng, card: Card, printing: Printing, scale: float) -> Pixe
 
 def _pattern(rng: Rng, printing: Printing, size_wh: tuple[int, int], scale: float) -> Floats:
     period = printing.pattern_period * scale
-    if printing.angular is Shape.RECTANGLE:
+    if printing.speckled:
         noise = smooth_noise(rng, size_wh, (period, period))
         return np.asarray(np.clip((noise + 2.3 * (printing.pattern_cover - 0.5)) * 3 + 0.5, 0, 1))
     position = np.arange(size_wh[0], dtype=np.float32)[None] * np.cos(printing.stripe_radians)

@@ -1,4 +1,4 @@
-"""Card-like things that are not SET cards: backs, boxes, playing cards, phones, books and notes."""
+"""Card-like things that are not the faces of SET cards: backs, boxes, playing cards, phones, books and notes."""
 
 from __future__ import annotations
 
@@ -19,21 +19,8 @@ _DECK = full_deck()
 
 
 def random_prop(rng: Rng) -> Pixels:
-    """The upright face of some card-like object, in BGR."""
-    makers = [
-        card_back,
-        card_back,
-        playing_card,
-        playing_card,
-        _box,
-        _phone,
-        _cover,
-        _cover,
-        _note,
-        _picture_card,
-        _sign,
-        _sign,
-    ]
+    """The upright face of some card-like object that is no SET card, in BGR."""
+    makers = [playing_card, playing_card, _box, _phone, _cover, _cover, _note, _picture_card, _sign, _sign]
     return makers[rng.integers(len(makers))](rng)
 
 

@@ -7,29 +7,39 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from setvision.game.cards import Card, full_deck
+from setvision.game.cards import Card, Shape, full_deck
 from setvision.pictures.arrays import Floats, Pixels, warped
 from training.render import layouts
-from training.render.canvas import Canvas
+from training.render.backs import random_back
+from training.render.canvas import NOT_A_CARD, Canvas
 from training.render.chance import Rng, log_uniform
-from training.render.faces import CARD_MM, Printing, add_wear, draw_face, random_printing
+from training.render.covers import cover_part
+from training.render.faces import CARD_MM, Printing, draw_face
 from training.render.hands import add_hand, add_object
-from training.render.optics import add_light, photograph
+from training.render.lighting import add_light
+from training.render.optics import photograph
+from training.render.printings import any_printing
 from training.render.props import random_prop
-from training.render.surfaces import random_surface
+from training.render.screens import captured, draw_screen
+from training.render.surfaces import plain_surface, random_surface
+from training.render.wear import ruled, worn
 
-_SYMBOL_ZONE = (
+SYMBOL_ZONE = (
     np.stack(np.meshgrid(np.linspace(0.2, 0.8, 7), np.linspace(0.12, 0.88, 13)), -1).reshape(-1, 2).astype(np.float32)
 )
 _MIN_DEPTH = 0.45
 _MAX_CARDS = 100
+_DECKS = {angular: full_deck(angular) for angular in (Shape.DIAMOND, Shape.RECTANGLE)}
+
+_Laid = list[tuple[Card | None, Floats]]
+_Shadow = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
 class PlacedCard:
-    """`visible` is the share of the symbols' zone that shows, and `glare` its mean strength."""
+    """`visible` is the share of the symbols' zone that shows, and `glare` its mean strength. A back has no `card`."""
 
-    card: Card
+    card: Card | None
     corners: Floats
     visible: float
     glare: float
@@ -47,10 +57,30 @@ class Scene:
 
 def random_scene(rng: Rng, size_wh: tuple[int, int], card_px: float, max_blur: float) -> Scene:
     """A scene whose cards are about `card_px` long at its centre."""
-    printing = random_printing(rng)
-    canvas = Canvas(random_surface(rng, size_wh, card_px, printing.paper))
+    laid: _Laid
+    if rng.random() < 0.06:
+        canvas, shown = draw_screen(rng, size_wh, card_px)
+        laid, props = list(shown), list[Floats]()
+        picture, glare = captured(rng, canvas.picture, card_px), np.zeros(canvas.owner.shape, np.float32)
+    else:
+        canvas, laid, props = _draw_table(rng, size_wh, card_px)
+        lit, glare = add_light(rng, canvas.picture, card_px)
+        picture = photograph(rng, lit, max_blur)
+    if laid and card_px > 85 and rng.random() < 0.07:
+        _crop_to_one_card(rng, picture, canvas, laid)
+        props = []
+    cards = [
+        PlacedCard(card, corners, canvas.visible_share(index, corners, SYMBOL_ZONE), _mean_inside(glare, corners))
+        for index, (card, corners) in enumerate(laid)
+    ]
+    return Scene(picture, cards, props, canvas.owner)
+
+
+def _draw_table(rng: Rng, size_wh: tuple[int, int], card_px: float) -> tuple[Canvas, _Laid, list[Floats]]:
+    printing = any_printing(rng)
+    canvas = Canvas(_table_top(rng, size_wh, card_px, printing))
     reach = max(size_wh) / card_px * CARD_MM[1] * 0.55
-    tilt = rng.choice([rng.uniform(0, 30), rng.uniform(30, 55), rng.uniform(55, 73)], p=[0.55, 0.28, 0.17])
+    tilt = rng.choice([rng.uniform(0, 30), rng.uniform(30, 55), rng.uniform(55, 73)], p=[0.53, 0.3, 0.17])
     yaw, roll = (
         rng.normal(0, 0.1) + rng.integers(4) * np.pi / 2 if rng.random() < 0.6 else rng.uniform(0, 7) for _ in range(2)
     )
@@ -60,45 +90,74 @@ def random_scene(rng: Rng, size_wh: tuple[int, int], card_px: float, max_blur: f
 
     dx, dy = rng.normal(0, 0.008 * card_px + 0.2, 2)
     shadow = (dx, dy, rng.uniform(0.03, 0.6))
-    prop_share = rng.choice([0, 0.12, 1], p=[0.48, 0.45, 0.07])
-    deck = full_deck(printing.angular)
-    laid: list[tuple[Card, Floats]] = []
-    props = []
-    for place in _random_places(rng, reach):
-        corners = warped(place, view)
-        if layouts.nearness(place, view) < _MIN_DEPTH or (corners.max(0) < 0).any() or (corners.min(0) > size_wh).any():
-            continue
-        long_px = int(np.clip(np.linalg.norm(corners[3] - corners[0]) * 1.25, 24, 640))
-        if rng.random() < prop_share:
-            face = cv2.resize(random_prop(rng), (long_px * 16 // 25, long_px), interpolation=cv2.INTER_AREA)
-            canvas.lay(face, corners, shadow=shadow)
-            props.append(corners)
-        elif len(laid) < _MAX_CARDS:
-            card = deck[rng.integers(len(deck))]
-            _lay_card(rng, canvas, draw_face(rng, card, printing, long_px), corners, len(laid), shadow)
-            laid.append((card, corners))
-
+    outlines = [
+        warped(place, view) for place in _random_places(rng, reach) if layouts.nearness(place, view) > _MIN_DEPTH
+    ]
+    in_view = [corners for corners in outlines if (corners.max(0) > 0).all() and (corners.min(0) < size_wh).all()]
+    laid, props = _deal(rng, canvas, in_view[:_MAX_CARDS], printing, shadow)
+    if rng.random() < 0.2:
+        for _, corners in laid:
+            if rng.random() < 0.35:
+                cover_part(rng, canvas, corners, printing.paper)
     for _ in range(rng.integers(3) if rng.random() < 0.3 else 0):
         props.append(_lay_at_edge(rng, canvas, card_px, shadow))
     for add, chance in ((add_hand, 0.2), (add_object, 0.18), (add_object, 0.08)):
         if rng.random() < chance:
             add(rng, canvas, rng.uniform((0, 0), size_wh), card_px)
-    lit, glare = add_light(rng, canvas.picture, card_px)
-    cards = [
-        PlacedCard(card, corners, canvas.visible_share(index, corners, _SYMBOL_ZONE), _mean_inside(glare, corners))
-        for index, (card, corners) in enumerate(laid)
-    ]
-    return Scene(photograph(rng, lit, max_blur), cards, props, canvas.owner)
+    return canvas, laid, props
+
+
+def _table_top(rng: Rng, size_wh: tuple[int, int], card_px: float, printing: Printing) -> Pixels:
+    if rng.random() > 0.12:
+        return random_surface(rng, size_wh, card_px, printing.paper)
+    sheet = plain_surface(rng, size_wh, tuple(np.multiply(printing.paper, rng.normal(1, 0.025))), 0.01)
+    return ruled(rng, sheet, card_px) if rng.random() < 0.25 else sheet
+
+
+def _deal(
+    rng: Rng, canvas: Canvas, outlines: list[Floats], printing: Printing, shadow: _Shadow
+) -> tuple[_Laid, list[Floats]]:
+    """Lay a card, a back or some other thing at each outline."""
+    prop_share, back_share = rng.choice([0, 0.12, 1], p=[0.5, 0.43, 0.07]), rng.choice([0, 0.25], p=[0.8, 0.2])
+    deck, laid, props = _DECKS[printing.angular], _Laid(), []
+    for corners in outlines:
+        long_px = int(np.clip(np.linalg.norm(corners[3] - corners[0]) * 1.25, 24, 640))
+        size = (long_px * 16 // 25, long_px)
+        if rng.random() < prop_share:
+            canvas.lay(cv2.resize(random_prop(rng), size, interpolation=cv2.INTER_AREA), corners, shadow=shadow)
+            props.append(corners)
+            continue
+        card = None if rng.random() < back_share else deck[rng.integers(len(deck))]
+        if card:
+            face = draw_face(rng, card, printing, long_px)
+        else:
+            face = cv2.resize(random_back(rng), size, interpolation=cv2.INTER_AREA)
+        _lay_card(
+            rng, canvas, worn(rng, face), corners, len(laid), shadow, in_pile=rng.random() < (0.03 if card else 0.3)
+        )
+        laid.append((card, corners))
+    return laid, props
+
+
+def _crop_to_one_card(rng: Rng, picture_bgr: Pixels, canvas: Canvas, laid: _Laid) -> None:
+    """Black out all but the box round the middle card, as a picture cropped to one card is padded to be searched."""
+    middle = np.array(canvas.owner.shape[::-1]) / 2
+    corners = min((corners for _, corners in laid), key=lambda each: float(np.linalg.norm(each.mean(axis=0) - middle)))
+    slack = np.ptp(corners, axis=0) * (rng.uniform(-0.05, 0.08) + rng.normal(0, 0.015, (2, 2)))
+    (left, top), (right, bottom) = np.maximum([corners.min(0) - slack[0], corners.max(0) + slack[1]], 0).astype(int)
+    outside = np.ones(canvas.owner.shape, bool)
+    outside[top:bottom, left:right] = False
+    picture_bgr[outside], canvas.owner[outside] = 0, NOT_A_CARD
 
 
 def _random_places(rng: Rng, reach: float) -> list[Floats]:
-    kind = rng.choice(["grid", "tight", "scatter", "heap", "fan", "none"], p=[0.42, 0.17, 0.22, 0.1, 0.06, 0.03])
+    kind = rng.choice(["grid", "tight", "scatter", "heap", "fan", "none"], p=[0.37, 0.16, 0.22, 0.17, 0.05, 0.03])
     if kind == "none":
         return []
     if kind == "fan":
         return layouts.fan(int(rng.integers(2, 5)), rng.uniform(0.25, 0.75), rng.uniform(45, 110))
     if kind in ("scatter", "heap"):
-        spacing = rng.uniform(72, 110) if kind == "scatter" else rng.uniform(35, 70)
+        spacing = rng.uniform(72, 110) if kind == "scatter" else rng.uniform(38, 72)
         return layouts.scatter(rng, int(rng.integers(2, 26)), reach, spacing)
     most_columns, most_rows = (int(np.clip(2 * reach / side + 1, 2, 9)) for side in CARD_MM)
     columns, rows = (
@@ -117,22 +176,22 @@ def _random_places(rng: Rng, reach: float) -> list[Floats]:
 
 
 def _lay_card(
-    rng: Rng, canvas: Canvas, face: Pixels, corners: Floats, index: int, shadow: tuple[float, float, float]
+    rng: Rng, canvas: Canvas, face: Pixels, corners: Floats, index: int, shadow: _Shadow, in_pile: bool
 ) -> None:
-    if rng.random() < 0.08:
-        add_wear(rng, face)
-    if rng.random() < 0.08:  # A glossy sleeve, or a card that reflects the ceiling.
-        haze = rng.uniform(0.05, 0.35)
-        face = cv2.convertScaleAbs(face, alpha=1 - haze, beta=240 * haze)
-    face = cv2.convertScaleAbs(face, alpha=rng.uniform(0.95, 1.03))
-    if rng.random() < 0.03:  # The top of a pile.
-        for _ in range(3):
-            canvas.lay(np.full_like(face, 215), corners + rng.normal(0, len(face) * 0.025, 2), shadow=shadow)
-    canvas.lay(face, corners, index, shadow)
+    length = len(face)
+    if rng.random() < 0.3:  # A curled card has a wedge of shadow under one corner.
+        lifted = corners.copy()
+        lifted[rng.integers(4)] += rng.normal(0, length * 0.015, 2)
+        canvas.lay(np.full_like(face, rng.integers(30, 170)), lifted, shadow=(0, 0, 0))
+    for _ in range(3 * in_pile):
+        canvas.lay(np.full_like(face, 215), corners + rng.normal(0, length * 0.025, 2), shadow=shadow)
+    if rng.random() < 0.3:  # Cards are cut a little off their print.
+        face = np.roll(face, rng.normal(0, length * 0.008, 2).round().astype(int), (0, 1))
+    canvas.lay(face, corners, index, (shadow[0], shadow[1], shadow[2] * rng.uniform(0.4, 1.3)))
 
 
-def _lay_at_edge(rng: Rng, canvas: Canvas, card_px: float, shadow: tuple[float, float, float]) -> Floats:
-    """The deck, the box and other clutter are often half out of the picture."""
+def _lay_at_edge(rng: Rng, canvas: Canvas, card_px: float, shadow: _Shadow) -> Floats:
+    """The box and other clutter are often half out of the picture."""
     centre = rng.permutation([rng.random(), float(rng.integers(2))]) * canvas.owner.shape[::-1] + rng.normal(
         0, card_px * 0.15, 2
     )

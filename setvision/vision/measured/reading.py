@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from setvision.vision.measurements import Measurements
+from setvision.vision.measured.measurements import Measurements
 
 # Each threshold comes with the distance from it at which the odds are e to 1.
 _SQUIGGLE_SOLIDITY, _SOLIDITY_SOFTNESS = 0.91, 0.007
@@ -58,7 +58,8 @@ def _above(value: float, threshold: float, softness: float) -> float:
 
 
 def _hedge(odds: Odds, trust: float) -> Odds:
-    return tuple(trust * chance / sum(odds) + (1 - trust) / len(odds) for chance in odds)
+    gain, floor = trust / sum(odds), (1 - trust) / len(odds)
+    return tuple([gain * chance + floor for chance in odds])
 
 
 def _red_from(found: Measurements) -> float:

@@ -37,7 +37,7 @@ def ink_likeness(cards: Sequence[Candidate]) -> list[tuple[float, ...]]:
 
 
 def _telling_hue(card: Candidate) -> float | None:
-    found = card.measured.measurements if card.measured else None
+    found = card.measurements
     return found.hue if found and found.saturation >= _TELLING_SATURATION and found.tidiness > 0.5 else None
 
 

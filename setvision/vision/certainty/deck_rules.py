@@ -1,4 +1,4 @@
-"""What a deck allows: one edition on a table, and no card twice. These only break near ties."""
+"""What a deck allows: one edition on a table, and no card twice. These only choose among plausible readings."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from setvision.game.cards import Card, Shape, card_from_code, edition_of
 from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, closest_call, plausible_cards, reading_of, with_reading
-from setvision.vision.combine import BARRED_CONFIDENCE, Combined
+from setvision.vision.certainty.combine import BARRED_CONFIDENCE, Combined
 
-_NEAR_TIE = 0.25  # The second reading's chance, over the first's.
 _CLEAR = 0.999
-_LIKELY_MISREAD = BARRED_CONFIDENCE + 0.01  # A twin this doubtful accounts for the pair, so the other stays certain.
+_SETTLED_BY_THE_DECK = 0.5  # The confidence in a second reading, once a twin rules out the first.
+_HIDING = (Doubt.COVERED, Doubt.CUT_OFF, Doubt.NO_COLOUR)  # These leave too many readings open to choose one.
 
 
 def apply_deck_rules(combined: Sequence[Combined]) -> list[SeenCard]:
@@ -40,20 +40,23 @@ def _is_angular(card: Card) -> bool:
 
 def _without_twins(cards: list[SeenCard]) -> list[SeenCard]:
     edition = edition_of(seen.card for seen in cards)
-    copies = Counter(seen.card for seen in cards)
-    explained = {seen.card for seen in cards if seen.confidence < _LIKELY_MISREAD}
-    for index in sorted(range(len(cards)), key=lambda index: cards[index].confidence):
-        seen = cards[index]
-        if copies[seen.card] < 2 or seen.confidence >= _CLEAR:
-            continue
-        free = [card for card in plausible_cards(seen, edition) if not copies[card]]
-        other = max(free, key=lambda card: _chance(seen, card), default=None)
-        if other and _chance(seen, other) >= _NEAR_TIE * _chance(seen, seen.card):
-            copies.subtract([seen.card])
-            copies.update([other])
-            cards[index] = replace(seen, card=other, confidence=min(seen.confidence, _chance(seen, other)))
-        elif seen.certain and seen.card not in explained:
-            cards[index] = _doubted(seen)
+    for card in [card for card, copies in Counter(seen.card for seen in cards).items() if copies > 1]:
+        twins = [index for index, seen in enumerate(cards) if seen.card == card]
+        taken = {seen.card for seen in cards}
+        ways_out = [
+            (_chance(cards[index], other), index, other)
+            for index in twins
+            if reading_of(cards[index]).doubt not in _HIDING
+            for other in plausible_cards(cards[index], edition)
+            if other not in taken
+        ]
+        if ways_out:
+            chance, index, other = max(ways_out, key=lambda way: way[0])
+            cards[index] = replace(cards[index], card=other, confidence=max(chance, _SETTLED_BY_THE_DECK))
+        elif all(cards[index].confidence > BARRED_CONFIDENCE for index in twins):  # Else one accounts for the pair.
+            for index in twins:
+                if cards[index].certain and _chance(cards[index], card) < _CLEAR:
+                    cards[index] = _doubted(cards[index])
     return cards
 
 

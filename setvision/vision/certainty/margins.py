@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from setvision.pictures.arrays import Floats, Pixels, strongest_channel
+from setvision.vision.measured.measurements import Span
 from setvision.vision.straighten import CROP_WH, MARGIN
 
 _WIDTH, _HEIGHT = CROP_WH
@@ -20,23 +21,21 @@ _END, _SIDE = round(MARGIN * _HEIGHT), round(MARGIN * _WIDTH)
 _LENGTH = _HEIGHT - 2 * _END
 # By the number of symbols, as shares of the card's length.
 _USUAL_MARGIN = {1: 0.37, 2: 0.22}
-_LEAST_MARGIN = {1: 0.27, 2: 0.175}
-_OFF_CENTRE, _OFF_CENTRE_ALONG = 0.085 * _WIDTH, 0.065 * _LENGTH
+_LEAST_MARGIN = {1: 0.32, 2: 0.195}
+_OFF_CENTRE = 0.085 * _WIDTH
+_OFF_CENTRE_ALONG_BY_SUSPICION = ((0.03, 0.05), (0.05 * _LENGTH, 0.032 * _LENGTH))
 _STRIPS = ((_SIDE + 4, _SIDE + 10), (_WIDTH // 2 - 12, _WIDTH // 2 + 12), (_WIDTH - _SIDE - 10, _WIDTH - _SIDE - 4))
 _FINGER = 1.3  # How far the middle of a margin may differ from both its sides, in cover edges.
 _STEP_ROWS, _SLOPE_ROWS = 3, 13
 _SHARP = 0.5  # A step's share of the slope round it.
 _SYMBOL_BLUR, _INTO_SYMBOL = 6, 10
 _EDGE_SLACK = 5
-_COVER_EDGE_BY_SUSPICION = ((-3, -2, -1.3), (50, 22, 8))  # By its logarithm.
+_COVER_EDGE_BY_SUSPICION = ((0.045, 0.07, 0.12), (50, 16, 8))
 _PLAIN_EDGE, _FAINT_EDGE = 18, 7  # Steps in brightness.
 # Columns just outside and just inside each long side.
 _ACROSS_THE_SIDES = (((0, 4), (_SIDE + 5, _SIDE + 9)), ((_WIDTH - 4, _WIDTH), (_WIDTH - _SIDE - 9, _WIDTH - _SIDE - 5)))
 _OTHER_HALF = slice(_HEIGHT // 2 + 10, -_END - 10)
 _SIDE_RUNS_ON, _WEAKEST_PERCENT = 0.4, 20  # A share of the side's contrast in its weakest stretch.
-
-Span = tuple[int, int, int, int]
-"""The left, top, right and bottom of all the symbols, in the crop."""
 
 
 def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: float) -> bool:
@@ -51,10 +50,10 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: fl
         return True
     usual = _END + round(_USUAL_MARGIN[number] * _LENGTH)
     top, bottom = (span[1], _HEIGHT - span[3]) if span else (usual, usual)
-    if abs(top - bottom) / 2 > _OFF_CENTRE_ALONG:
+    if abs(top - bottom) / 2 > np.interp(suspicion, *_OFF_CENTRE_ALONG_BY_SUSPICION):
         return False
     least = _LEAST_MARGIN[number] * _LENGTH
-    cover_edge = float(np.interp(np.log10(max(suspicion, 1e-9)), *_COVER_EDGE_BY_SUSPICION))
+    cover_edge = float(np.interp(suspicion, *_COVER_EDGE_BY_SUSPICION))
     ends = zip(_both_ends(crop_bgr, cover_edge), (top, bottom), strict=True)
     return all(end.shows(first_symbol, least) for end, first_symbol in ends)
 

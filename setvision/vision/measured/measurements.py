@@ -5,22 +5,25 @@ from __future__ import annotations
 import colorsys
 import math
 from dataclasses import dataclass
+from operator import sub
 
 import cv2
 import numpy as np
-from skimage.feature import graycomatrix
 
-from setvision.pictures.arrays import Pixels, as_mask, minus
-from setvision.vision.margins import Span
+from setvision.pictures.arrays import Pixels
+from setvision.vision.measured.symbols import FACE, Symbols
+from setvision.vision.measured.texture import texture_density
 from setvision.vision.straighten import CARD_WH
-from setvision.vision.symbols import FACE, Symbols
 
-_GREY_LEVELS = 16
-_LEVEL_STEPS = np.abs(np.subtract.outer(np.arange(_GREY_LEVELS), np.arange(_GREY_LEVELS)))
 _OUTLINE_BAND = np.ones((7, 7), np.uint8)
-_CLEAR_OF_OUTLINE = np.ones((9, 9), np.uint8)
+_CORE = 0.66  # Of the greatest depth inside a symbol, which is clear of even the thickest outline.
+# A thick outline inks a symbol's inside more than its core. Past the usual, a share of that reaches the core too.
+_USUAL_SPILL, _SPILL = 0.08, 0.9
 # The first affine moment invariant of an ellipse, and of a parallelogram.
 _ROUND, _SQUARE = 1 / (16 * math.pi**2), 1 / 144
+
+Span = tuple[int, int, int, int]
+"""The left, top, right and bottom of all the symbols, in the crop."""
 
 
 @dataclass(frozen=True)
@@ -58,19 +61,19 @@ def measure(symbols: Symbols, card_px: float) -> Measurements | None:
     symbols = _cropped(symbols, top, height)
     typical = sorted(symbols.contours, key=cv2.contourArea)[len(symbols.contours) // 2]
     solidity, extent, squareness = _form(typical)
-    whole = np.zeros_like(symbols.ink)
+    whole = np.zeros(symbols.ink.shape, np.uint8)
     cv2.drawContours(whole, symbols.contours, -1, 255, cv2.FILLED)
     within_outline = cv2.erode(whole, _OUTLINE_BAND)
-    inside = cv2.erode(within_outline, _CLEAR_OF_OUTLINE)
-    if cv2.countNonZero(inside) < 40 * len(symbols.contours):
-        inside = cv2.erode(within_outline, _CLEAR_OF_OUTLINE[:5, :5])
-    on_outline = symbols.ink[whole > within_outline]
-    outline_ink = max(1.0, float(np.partition(on_outline, len(on_outline) * 4 // 5)[len(on_outline) * 4 // 5]))
+    outline_ink = _upper_level(symbols.ink, cv2.subtract(whole, within_outline))
     with_blur = cv2.dilate(whole, _OUTLINE_BAND)
-    paper = minus(cv2.dilate(with_blur, _OUTLINE_BAND), with_blur, as_mask(symbols.ink >= int(outline_ink / 2)))
-    bare_ink, bare_spread = (float(figure[0, 0]) for figure in cv2.meanStdDev(symbols.ink, mask=paper))
-    full_ink = math.sqrt(255 * (outline_ink - bare_ink))
-    inner_ink = cv2.mean(symbols.ink, inside)[0] - bare_ink
+    inked = cv2.threshold(symbols.ink, int(outline_ink / 2) - 1, 255, cv2.THRESH_BINARY)[1]
+    paper = cv2.subtract(cv2.dilate(with_blur, _OUTLINE_BAND), cv2.max(with_blur, inked))
+    bare_ink, bare_spread = (figure.item() for figure in cv2.meanStdDev(symbols.ink, mask=paper))
+    full_ink = math.sqrt(255 * max(outline_ink - bare_ink, 1))
+    depth = cv2.distanceTransform(whole, cv2.DIST_L1, 3, dstType=cv2.CV_8U)
+    core_ink = cv2.mean(symbols.ink, cv2.threshold(depth, _CORE * int(depth.max()), 255, cv2.THRESH_BINARY)[1])[0]
+    spill = cv2.mean(symbols.ink, within_outline)[0] - core_ink - _USUAL_SPILL * outline_ink
+    inner_ink = core_ink - bare_ink - _SPILL * max(0, spill)
     hue, saturation = _ink_colour(symbols, with_blur, paper)
     return Measurements(
         count=len(symbols.contours),
@@ -84,8 +87,14 @@ def measure(symbols: Symbols, card_px: float) -> Measurements | None:
         saturation=saturation,
         ink_density=inner_ink / full_ink,
         paper_unevenness=bare_spread / full_ink,
-        texture_density=_texture_density(symbols.ink, typical, outline_ink),
+        texture_density=texture_density(symbols.ink, typical, outline_ink),
     )
+
+
+def _upper_level(ink: Pixels, mask: Pixels) -> float:
+    """The level that a fifth of the masked pixels reach."""
+    counts = cv2.calcHist([ink], [0], mask, [256], [0, 256]).cumsum()
+    return max(1.0, float(counts.searchsorted(0.8 * counts[-1])))
 
 
 def _cropped(symbols: Symbols, top: int, height: int) -> Symbols:
@@ -97,7 +106,7 @@ def _cropped(symbols: Symbols, top: int, height: int) -> Symbols:
 
 def _ink_colour(symbols: Symbols, with_blur: Pixels, paper: Pixels) -> tuple[float, float]:
     """HSV of all the light that the symbols absorb, since cameras smear a thin line's colour into the paper."""
-    blue, green, red, _ = np.subtract(cv2.mean(symbols.even_bgr, paper), cv2.mean(symbols.even_bgr, with_blur)).tolist()
+    blue, green, red, _ = map(sub, cv2.mean(symbols.even_bgr, paper), cv2.mean(symbols.even_bgr, with_blur))
     hue, saturation, _ = colorsys.rgb_to_hsv(max(red, 0), max(green, 0), max(blue, 0))
     return (360 * hue + 180) % 360, saturation
 
@@ -112,13 +121,3 @@ def _form(contour: Pixels) -> tuple[float, float, float]:
     invariant = (moments["mu20"] * moments["mu02"] - moments["mu11"] ** 2) / area**4
     hull = cv2.contourArea(cv2.convexHull(contour))
     return area / max(hull, 1), area / max(box, 1), (invariant - _ROUND) / (_SQUARE - _ROUND)
-
-
-def _texture_density(ink: Pixels, symbol: Pixels, outline_ink: float) -> float:
-    """The co-occurrence dissimilarity of a strip through the middle of a symbol."""
-    left, top, width, height = cv2.boundingRect(symbol)
-    x, y = left + width // 2, top + height // 2
-    strip = ink[max(0, y - 2) : y + 3, max(0, x - 13) : x + 14]
-    levels = np.minimum(cv2.convertScaleAbs(strip, alpha=(_GREY_LEVELS - 1) / outline_ink), _GREY_LEVELS - 1)
-    pairs = graycomatrix(levels, [2], [0], levels=_GREY_LEVELS)[:, :, 0, 0]
-    return float(np.vdot(pairs, _LEVEL_STEPS) / max(levels[:, 2:].size, 1) / (_GREY_LEVELS - 1))

@@ -14,6 +14,7 @@ FACE = (slice(17, 175), slice(14, 114))
 
 _HEIGHT, _WIDTH = (part.stop - part.start for part in FACE)
 _WIDER_THAN_A_SYMBOL = np.ones((15, 7), np.uint8)  # At a quarter of the crop's size.
+_PAPER_TINT = 30  # The most by which uneven light parts the paper's channels.
 _GAP_IN_AN_OUTLINE = np.ones((3, 3), np.uint8)
 _THRESHOLD_FACTORS = (0.8, 0.5, 1.15, 0.32, 1.45)  # Of Otsu's threshold, in the order tried.
 _SYMBOL_WIDTH = (0.48 * _WIDTH, 0.97 * _WIDTH)
@@ -60,6 +61,9 @@ def trace_symbols(balanced_bgr: Pixels) -> Symbols:
 def _evenly_lit(face_bgr: Pixels) -> Pixels:
     """The face divided by the paper round each pixel, which takes out shadows and tinted light."""
     small = shrink(face_bgr, (_WIDTH // 4, _HEIGHT // 4))
+    # Vivid red ink is redder than the paper, and must not pass for it.
+    weakest = cv2.bitwise_not(strongest_channel(cv2.bitwise_not(small)))
+    small = cv2.min(small, cv2.cvtColor(cv2.convertScaleAbs(weakest, beta=_PAPER_TINT), cv2.COLOR_GRAY2BGR))
     paper = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _WIDER_THAN_A_SYMBOL)
     return cv2.divide(face_bgr, cv2.resize(paper, (_WIDTH, _HEIGHT)), scale=255)
 

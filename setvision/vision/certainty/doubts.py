@@ -1,0 +1,98 @@
+"""Why a reading is in doubt: the faults of a view that forbid certainty, and those that explain unsure readers."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from setvision.game.cards import FEATURES, Shape
+from setvision.geometry import flatness, half_axes, narrower_way
+from setvision.pictures.arrays import Floats
+from setvision.table.seen import Doubt
+from setvision.vision.candidates import Candidate
+from setvision.vision.certainty.margins import margins_show
+from setvision.vision.conditions import BLURRED_EDGE, DARK_PAPER, LEAST_CHROMA, View, edge_sharpness
+from setvision.vision.learned import LearnedReading
+
+_SURELY_A_CARD = 0.7
+_COVERED, _PERHAPS_COVERED = 0.5, 0.05
+_NARROW = 0.45  # A card's width over its length, which is 0.64 from overhead.
+_OVAL = list(Shape).index(Shape.OVAL)
+_BADLY_FRAMED = 0.09
+_GLARE = 0.3
+_SHADOW_EDGE = 0.05
+_TINTED = 0.28
+# Past the first of each pair a card is never certain. Past the second, that explains a doubt.
+_FEWEST_PIXELS, _FEW_PIXELS = 17, 42  # Across the card's narrower way.
+_DARKEST_PAPER = 14
+_FLATTEST, _FLAT = 0.2, 0.45  # The cosine of the camera's tilt from overhead.
+# Blends of a card's corners that give the corners of the zone where symbols can be.
+_SYMBOL_ZONE = np.array(
+    [[(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y] for x in (0.24, 0.76) for y in (0.16, 0.84)]
+)
+
+
+def barring_doubt(candidate: Candidate, number: int) -> Doubt | None:
+    """A fault that forbids certainty, however sure the readers are of their `number` symbols."""
+    view, learned = candidate.view, candidate.learned
+    covered = learned is not None and learned.covered > _COVERED
+    if _beyond_frame(_SYMBOL_ZONE @ view.corners, view):
+        return Doubt.CUT_OFF
+    if view.chroma < LEAST_CHROMA or (learned and not covered and learned.misfit > _BADLY_FRAMED):
+        return Doubt.GLARE if learned and learned.glare > _GLARE else Doubt.UNCLEAR
+    if covered or (learned and _may_be_half_a_squiggle(view, learned)):
+        return _hiding_doubt(view)
+    if fault := _poor_view(view, _FEWEST_PIXELS, _DARKEST_PAPER, _FLATTEST):
+        return fault
+    if candidate.chance < _SURELY_A_CARD:
+        return Doubt.MAYBE_NO_CARD
+    found = candidate.measurements
+    span = found.span if found and found.count == number else None
+    suspicion = learned.covered + 1 - max(learned.odds[0]) if learned else _PERHAPS_COVERED
+    return None if margins_show(view.crop_bgr, number, span, suspicion) else _hiding_doubt(view)
+
+
+def misleading_light(candidate: Candidate, feature: int) -> Doubt | None:
+    """Light that can fake this feature: a tint bends thin ink's colour, and a shadow's edge adds or hides stripes."""
+    if FEATURES[feature] == "colour":
+        return Doubt.TINTED if candidate.view.tint > _TINTED else None
+    found = candidate.measurements
+    if FEATURES[feature] == "filling" and found and found.paper_unevenness > _SHADOW_EDGE:
+        return Doubt.GLARE if candidate.learned and candidate.learned.glare > _GLARE else Doubt.SHADOW
+    return None
+
+
+def likely_doubt(candidate: Candidate, feature: int) -> Doubt:
+    """The likeliest reason why the readers are unsure of this feature."""
+    view = candidate.view
+    if fault := misleading_light(candidate, feature):
+        return fault
+    if candidate.learned and candidate.learned.glare > _GLARE:
+        return Doubt.GLARE
+    if fault := _poor_view(view, _FEW_PIXELS, DARK_PAPER, _FLAT):
+        return fault
+    return Doubt.BLURRED if edge_sharpness(view.crop_bgr) < BLURRED_EDGE else Doubt.UNCLEAR
+
+
+def _hiding_doubt(view: View) -> Doubt:
+    grown = (view.corners - view.corners.mean(axis=0)) * 0.1 + view.corners
+    return Doubt.CUT_OFF if _beyond_frame(grown, view) else Doubt.COVERED
+
+
+def _may_be_half_a_squiggle(view: View, learned: LearnedReading) -> bool:
+    """With a long side hidden, squiggles look like ovals on a card that is seen from low down."""
+    across, along = (math.hypot(*axis) for axis in half_axes(view.quad))
+    return learned.covered > _PERHAPS_COVERED and across < _NARROW * along and learned.odds[3][_OVAL] > 0.5
+
+
+def _poor_view(view: View, pixels: float, paper: float, flattest: float) -> Doubt | None:
+    if view.paper_bgr.max() < paper:
+        return Doubt.DARK
+    if flatness(view.quad) < flattest:
+        return Doubt.SLANT
+    return Doubt.SMALL if narrower_way(view.quad) < pixels else None
+
+
+def _beyond_frame(points: Floats, view: View) -> bool:
+    return any(not (0 <= x < view.frame_wh[0] and 0 <= y < view.frame_wh[1]) for x, y in points.tolist())

@@ -1,0 +1,1 @@
+"""The measured reader: contours for number and shape, HSV for colour, and texture for filling."""

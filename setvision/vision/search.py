@@ -1,0 +1,98 @@
+"""Where to look in a frame: at the usual scale, at others when that will not do, and at the frame as one card."""
+
+from __future__ import annotations
+
+import math
+from statistics import median
+
+import cv2
+import numpy as np
+
+from setvision.geometry import SAME_PLACE, card_length, centre, narrower_way, off_centre
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, shrink
+from setvision.vision.candidates import Candidate, FrameReader, distinct_backs, distinct_cards
+from setvision.vision.finder import USUAL_SIDE, find_outlines
+
+_COMFORTABLE_CARD = (38, 48, 200)  # Least, enough and greatest length for the finder, in its own pixels.
+_GREATEST_ZOOM = 2.6
+_SURE_FINDER, _CLOSER = 0.9, 1.5
+_LEAST_LONE_CARD_PX = 30
+_CONVINCING, _CONVINCING_BACK = 0.8, 0.95
+_LONE_CARD_PX, _LONE_CANVAS_PX = 140, 224
+_FRAME_STRENGTH = 0.9  # In place of the finder's, for the frame's own outline.
+_FILLS_THE_FRAME = 0.3
+_LONGEST_CARD = 2.2  # Over its width.
+
+
+def finder_side(frame_wh: tuple[int, int], card_px: float) -> float:
+    """The scale at which the finder sees cards of this length well."""
+    least, enough, greatest = _COMFORTABLE_CARD
+    as_seen = card_px * USUAL_SIDE / math.sqrt(frame_wh[0] * frame_wh[1])
+    if as_seen < least:
+        return USUAL_SIDE * min(_GREATEST_ZOOM, enough / max(as_seen, 1))
+    return USUAL_SIDE if as_seen <= greatest else USUAL_SIDE * (enough + greatest) / 2 / as_seen
+
+
+def search(frame: FrameReader) -> list[Candidate]:
+    """All that was looked at, or only the backs if the frame holds no convincing face."""
+    rough, strengths = find_outlines(frame.frame_bgr)
+    lengths = [card_length(corners) for corners in rough[strengths >= 0.9 * strengths.max(initial=0)].tolist()]
+    side = finder_side(frame.size_wh, median(lengths)) if lengths else USUAL_SIDE
+    if side > USUAL_SIDE:
+        rough, strengths = find_outlines(frame.frame_bgr, side)
+    looked = frame.read(rough, strengths)
+    if side < USUAL_SIDE:
+        looked += frame.read(*find_outlines(frame.frame_bgr, side))
+    is_convincing = _any_convincing(looked)
+    if is_convincing and side >= USUAL_SIDE and not _is_plain(looked):
+        looked += _new_at(frame, side * _CLOSER, looked)
+    if not is_convincing or _is_close_up(looked, frame.size_wh):
+        looked += frame.read(*_as_one_card(frame.frame_bgr))
+        is_convincing = _any_convincing(looked)
+    if not is_convincing:
+        for other in (USUAL_SIDE / 2.5, USUAL_SIDE * 2):
+            looked += frame.read(*find_outlines(frame.frame_bgr, other))
+    if not (is_convincing or _any_convincing(looked)):
+        return []
+    return looked if any(each.chance > _CONVINCING for each in looked) else distinct_backs(looked, [])
+
+
+def _is_plain(looked: list[Candidate]) -> bool:
+    """Whether the finder was sure of all that it saw, and that makes whole deals."""
+    return len(looked) % 3 == 0 and all(each.strength > _SURE_FINDER for each in looked)
+
+
+def _new_at(frame: FrameReader, side: float, looked: list[Candidate]) -> list[Candidate]:
+    """What a look at another scale adds, where no card has been read."""
+    rough, strengths = find_outlines(frame.frame_bgr, side)
+    read = [each.view.quad for each in looked if max(each.chance, each.back_chance) > _CONVINCING]
+    is_new = [all(off_centre(quad, centre(corners)) > SAME_PLACE for quad in read) for corners in rough.tolist()]
+    chosen = np.flatnonzero(is_new)
+    return frame.read(rough[chosen], strengths[chosen])
+
+
+def _any_convincing(looked: list[Candidate]) -> bool:
+    """Whether one could be the only card in a picture. Searching every scale turns up some likeness in any."""
+    sure = [each for each in looked if each.chance > _CONVINCING or each.back_chance > _CONVINCING_BACK]
+    if any(narrower_way(each.view.quad) >= _LEAST_LONE_CARD_PX for each in sure):
+        return True
+    return bool(sure) and len(cards := distinct_cards(looked)) + len(distinct_backs(looked, cards)) >= 3
+
+
+def _is_close_up(looked: list[Candidate], frame_wh: tuple[int, int]) -> bool:
+    return any(cv2.contourArea(each.view.corners) > _FILLS_THE_FRAME * math.prod(frame_wh) for each in looked)
+
+
+def _as_one_card(frame_bgr: Pixels) -> tuple[Floats, Floats]:
+    """Outlines for a frame that is cropped to one card: the finder's, given room round the frame, and its own."""
+    size = np.array(frame_bgr.shape[1::-1])
+    small = np.maximum(size * _LONE_CARD_PX // size.max(), 1)
+    (left, top), (width, height) = ((_LONE_CANVAS_PX - small) // 2).tolist(), small.tolist()
+    canvas = np.zeros((_LONE_CANVAS_PX, _LONE_CANVAS_PX, 3), np.uint8)
+    canvas[top : top + height, left : left + width] = shrink(frame_bgr, (width, height))
+    corners, strengths = find_outlines(canvas, _LONE_CANVAS_PX)
+    corners = (corners - (left, top) + 0.5) * size / small - 0.5
+    if size.max() < _LONGEST_CARD * size.min():
+        whole = np.roll(UNIT_SQUARE, int(width > height), axis=0) * (size - 1)
+        corners, strengths = np.concatenate([corners, [whole]]), np.append(strengths, _FRAME_STRENGTH)
+    return corners.astype(np.float32), strengths
