@@ -9,12 +9,14 @@ from setvision.game.cards import full_deck
 from setvision.game.notation import parse_card
 from setvision.game.variants import STANDARD, Variant
 from setvision.geometry import centre, off_centre, scaled_about_centre
+from setvision.referee.crediting import taker_of
 from setvision.referee.seats import spaced_seats
 from setvision.referee.takes import Takes
 from setvision.table.seen import known_card
 from setvision.tracking.belief import Belief
 from setvision.tracking.look import Fingertips, Look, Place
 from setvision.tracking.reporting import TableReporter
+from setvision.tracking.state import Departure
 from setvision.tracking.track import Track
 from setvision.tracking.tracker import Tracker
 from tests.support.seen import doubted, laid_out, quad_at
@@ -304,6 +306,14 @@ def test_cards_lifted_by_three_players_are_asked_about(table):
     table.withdraw()
     table.wait(3)
     assert [(clear, player) for _, clear, player in table.rulings] == [(False, None)]
+
+
+@pytest.mark.parametrize("players", [2, 4, 6, 8])
+def test_an_arm_at_a_seat_is_its_players_and_one_between_two_is_nobodys(players):
+    seats = spaced_seats([str(number) for number in range(players)])
+    between = list(spaced_seats([str(number) for number in range(2 * players)]).values())[1::2]
+    assert [taker_of([Departure(0, seat)] * 3, seats) for seat in seats.values()] == list(seats)
+    assert {taker_of([Departure(0, origin)] * 3, seats) for origin in between} == {None}
 
 
 def test_an_ultraset_is_four_cards():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 from setvision.geometry import Point, angle_between
 from setvision.tracking.state import Departure, Reach
@@ -49,7 +50,10 @@ def taker_of(departures: Sequence[Departure], seats: Mapping[str, Point]) -> str
 
 
 def _seat_chances(origin: Point, seats: Mapping[str, Point]) -> dict[str, float]:
-    weights = {name: math.exp(-((angle_between(origin, seat) / _ARM_SPREAD) ** 2) / 2) for name, seat in seats.items()}
+    # Players who sit close keep their elbows in. Two in one seat cannot be told apart anyway.
+    gaps = [angle_between(*pair) for pair in combinations(seats.values(), 2)]
+    spread = max(_ARM_SPREAD / 2, min([_ARM_SPREAD, *(gap / 3 for gap in gaps)]))
+    weights = {name: math.exp(-((angle_between(origin, seat) / spread) ** 2) / 2) for name, seat in seats.items()}
     return {name: weight / sum(weights.values()) for name, weight in weights.items()}
 
 

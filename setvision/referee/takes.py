@@ -100,5 +100,10 @@ def _touches(departures: Sequence[Departure], seats: Mapping[str, Point]) -> Tou
     # The hand that took a card touched it, even if it never came to rest there.
     takers = [max(each.reaches, key=lambda reach: reach.grip) for each in departures if each.reaches]
     touches += [(reach.time, reach.hand, reach.origin) for reach in takers if reach.grip > LEAST_GRIP]
+    # Any other that came close may have. That is enough to contest the first touch, and not to be it.
+    if touches:
+        start, firm = min(touches)[0], {hand for _, hand, _ in touches}
+        close = (reach for reach in reaches if reach.hand not in firm and reach.grip > 2 * LEAST_GRIP)
+        touches += [(max(reach.time, start + 0.01), reach.hand, reach.origin) for reach in close]
     first = {hand: (time, origin) for time, hand, origin in sorted(touches, reverse=True)}
     return tuple((seat_at(origin, seats), time) for time, origin in sorted(first.values()))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
 
-from setvision.geometry import CARD_ASPECT, Point, Quad, angle_between, card_length, on_card, projected
+from setvision.geometry import CARD_ASPECT, Point, Quad, angle_between, card_length, centre, on_card, projected
 from setvision.tracking.look import Fingertips, Look
 from setvision.tracking.state import Departure, Reach
 
@@ -89,7 +89,7 @@ class Hands:
     def departure(self, quad: Quad, seen_at: float) -> Departure:
         """When and by whom a card was taken from this place, where it still lay at `seen_at`."""
         since = seen_at - _LOST_SECONDS / 2
-        reaches = tuple(_reach(hand, quad, since) for hand in self._hands if hand.path[-1][0] >= since)
+        reaches = tuple(_reach(hand, quad, since, self._time) for hand in self._hands if hand.path[-1][0] >= since)
         taker = max((reach for reach in reaches if reach.grip > 0.5), key=lambda reach: reach.grip, default=None)
         return Departure(taker.time, taker.origin, reaches) if taker else Departure(self._time, None, reaches)
 
@@ -111,7 +111,7 @@ def _strain(time: float, hand: _Hand, tips: Fingertips, length: float) -> float:
     return math.hypot(way, angle_between(hand.origin, tips.origin) / _ONE_SEAT)
 
 
-def _reach(hand: _Hand, quad: Quad, since: float) -> Reach:
+def _reach(hand: _Hand, quad: Quad, since: float, now: float) -> Reach:
     times, length = [time for time, _ in hand.path], card_length(quad)
     steps = [math.dist(a.point, b.point) / length / (end - start) for (start, a), (end, b) in pairwise(hand.path)]
     speeds = map(min, [math.inf, *steps], [*steps, math.inf])
@@ -119,12 +119,15 @@ def _reach(hand: _Hand, quad: Quad, since: float) -> Reach:
     grips = [near / (1 + min(speed / _LINGERING, 2) ** 2) for near, speed in zip(closeness, speeds, strict=True)]
     grip, lifted = max((grip, time) for grip, time in zip(grips, times, strict=True) if time >= since)
     touched = next((time for time, each in zip(times, grips, strict=True) if each > 0.5), None)
-    return Reach(hand.id, hand.origin, grip, lifted, touched, _unaccounted_from(times, closeness))
+    # A hand that was lost close by may have gone on under another.
+    lost_nearby = math.dist(hand.path[-1][1].point, centre(quad)) < _FASTEST * _LOST_SECONDS / 2 * length
+    earliest = _unaccounted_from([*times, now] if lost_nearby else times, closeness)
+    return Reach(hand.id, hand.origin, grip, lifted, touched, earliest)
 
 
 def _unaccounted_from(times: Sequence[float], closeness: Sequence[float]) -> float | None:
     """The first moment when this hand was near the card, or out of sight for long enough to have touched it."""
-    near = [time for time, each in zip(times, closeness, strict=True) if each > 0.3]
+    near = [time for time, each in zip(times, closeness, strict=False) if each > 0.3]
     lapses = [start for start, end in pairwise(times) if end - start > _LOST_SECONDS / 2]
     return min(near[:1] + lapses[:1], default=None)
 
