@@ -4,16 +4,20 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import cv2
 import numpy as np
 import pytest
 
 from setvision import parse_card
+from setvision.geometry import scaled_about_centre
 from setvision.pictures.encoding import as_jpeg
 from setvision.table.answer import Answer
 from setvision.table.seen import known_card
 from setvision.web.payloads import table_payload
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
+from tests.conftest import NO_SET_CODES, cards_of
 from tests.support.serving import serving, wait_until
+from training.render.tables import render_table
 
 NO_CARDS = {"width": 9, "height": 9, "cards": [], "faceDown": [], "unread": [], "pictureWarnings": []}
 
@@ -111,6 +115,15 @@ def test_live_forgets_a_table_that_it_stopped_seeing(server, busy_photo, no_set_
     answers = []
     wait_until(lambda: answers.append(watch(no_set_photo)) or "reveal" in answers[-1])
     assert answers[-1]["reveal"]["count"] == 0
+
+
+def test_a_card_lost_in_glare_keeps_live_from_saying_no_set(server):
+    table = render_table(cards_of(NO_SET_CODES)[:12], seed=5)
+    glare = np.array(scaled_about_centre(table.corners[5].tolist(), 0.95), np.int32)
+    frame, answers = as_jpeg(cv2.fillPoly(table.picture_bgr, [glare], (255, 255, 255)), 1280), []
+    wait_until(lambda: answers.append(server.ask("/page/live?viewer=b&reveal", frame)[1]) or "claim" in answers[-1])
+    last = answers[-1]
+    assert (len(last["cards"]) + len(last["unread"]), last["claim"]["verdict"]) == (12, "unsure")
 
 
 def test_an_ultraset_is_linked_by_a_card_of_the_tables_own_edition(server):
