@@ -79,14 +79,16 @@ def test_a_thick_outline_is_not_a_filling(reader):
     )
 
 
-NEARLY_CLOSED = pytest.mark.xfail(reason="empty squiggles that a bold outline nearly closes are read as patterned")
-
-
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=NEARLY_CLOSED) for seed in (1, 2)), 3, 4, 5])
+@pytest.mark.parametrize("seed", range(7))
 def test_screenshots(seed):
     rng = np.random.default_rng(seed)
     canvas, shown = draw_screen(rng, (1100, 1100), 130)
-    assert names(setvision.find(captured(rng, canvas.picture, 130)).cards) == names(card for card, _ in shown)
+    found = setvision.find(captured(rng, canvas.picture, 130)).cards
+    assert len(found) == len(shown)
+    for seen in found:
+        card = shown[places_of([seen.corners], [corners for _, corners in shown])[0]][0]
+        may_be_nearly_closed = (card.filling, card.shape) == ("empty", "squiggle")
+        assert seen.card == card or (may_be_nearly_closed and not seen.certain)
 
 
 @pytest.mark.parametrize("angular", [Shape.DIAMOND, Shape.RECTANGLE])

@@ -10,7 +10,6 @@ from typing import Any
 
 from setvision.errors import CardError
 from setvision.game.cards import Card, Colour, Filling, Shape, card_from_code, card_json, edition_of
-from setvision.game.solver import find_sets
 from setvision.geometry import Quad, size_among
 from setvision.wording import listed
 
@@ -114,9 +113,6 @@ class SeenCard:
         return str(self.card)
 
 
-Trio = tuple[SeenCard, SeenCard, SeenCard]
-
-
 def closest_call(odds: Sequence[Sequence[float]]) -> tuple[int, tuple[int, ...]]:
     """The feature that is least sure, and its two likeliest values."""
     weakest = min(range(4), key=lambda feature: max(odds[feature]))
@@ -149,12 +145,6 @@ def is_out_of_scale(seen: SeenCard, others: Sequence[SeenCard], may_be_lifted: b
         return False
     size = size_among(seen.corners, [other.corners for other in others if other.certain])
     return size < _LEAST_SIZE or (size > _MOST_SIZE and not may_be_lifted)
-
-
-def sets_among(cards: Sequence[SeenCard]) -> tuple[Trio, ...]:
-    """The sets by the best readings, with those that rest on certain cards first."""
-    sets = [(cards[i], cards[j], cards[k]) for i, j, k in find_sets([seen.card for seen in cards])]
-    return tuple(sorted(sets, key=lambda trio: not all(seen.certain for seen in trio)))
 
 
 def pick(cards: Sequence[SeenCard], ids: Iterable[int]) -> list[SeenCard]:

@@ -18,7 +18,7 @@ from setvision.vision.measured.reading import MeasuredReading, explain
 BARRED_CONFIDENCE = 0.9
 """The most confidence in a card that a fault of the view keeps from being certain."""
 
-_SECOND_OPINION = 0.2  # In misleading light this share of the odds is the measured reader's, so its doubt stands.
+_SECOND_OPINION = 0.2  # In a misleading view this share of the odds is the measured reader's: its doubt stands.
 _VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), tuple(Colour), tuple(Filling), tuple(Shape))
 _NUMBER, _COLOUR, _FILLING, _SHAPE = range(4)
 
@@ -36,7 +36,7 @@ def combine(candidate: Candidate, in_colour: bool = True, inks: Sequence[float] 
     view, learned, measured = candidate.view, candidate.learned, candidate.measured
     fitted = feature_odds(feature_terms(learned, measured, view, inks), candidate.reader)
     for feature in (_COLOUR, _FILLING):
-        if measured and doubts.misleading_light(candidate, feature):
+        if measured and doubts.misleading_fault(candidate, feature):
             pairs = zip(fitted[feature], measured.odds[feature], strict=True)
             fitted[feature] = [joint + _SECOND_OPINION * (alone - joint) for joint, alone in pairs]
     number, colour, filling, (diamond, rectangle, *round_shapes) = fitted

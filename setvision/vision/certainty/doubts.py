@@ -53,20 +53,22 @@ def barring_doubt(candidate: Candidate, number: int) -> Doubt | None:
     return None if margins_show(view.crop_bgr, number, span, suspicion) else _hiding_doubt(view)
 
 
-def misleading_light(candidate: Candidate, feature: int) -> Doubt | None:
-    """Light that can fake this feature: a tint bends thin ink's colour, and a shadow's edge adds or hides stripes."""
-    if FEATURES[feature] == "colour":
-        return Doubt.TINTED if candidate.view.tint > _TINTED else None
+def misleading_fault(candidate: Candidate, feature: int) -> Doubt | None:
+    """What can fake this feature: a tint bends thin ink's colour, and a shadow's edge or bold print fakes stripes."""
     found = candidate.measurements
-    if FEATURES[feature] == "filling" and found and found.paper_unevenness > _SHADOW_EDGE:
+    if FEATURES[feature] == "colour" and candidate.view.tint > _TINTED:
+        return Doubt.TINTED
+    if FEATURES[feature] != "filling" or found is None:
+        return None
+    if found.paper_unevenness > _SHADOW_EDGE:
         return Doubt.GLARE if candidate.learned and candidate.learned.glare > _GLARE else Doubt.SHADOW
-    return None
+    return Doubt.UNCLEAR if found.is_choked else None
 
 
 def likely_doubt(candidate: Candidate, feature: int) -> Doubt:
     """The likeliest reason why the readers are unsure of this feature."""
     view = candidate.view
-    if fault := misleading_light(candidate, feature):
+    if fault := misleading_fault(candidate, feature):
         return fault
     if candidate.learned and candidate.learned.glare > _GLARE:
         return Doubt.GLARE

@@ -19,6 +19,7 @@ _OUTLINE_BAND = np.ones((7, 7), np.uint8)
 _CORE = 0.66  # Of the greatest depth inside a symbol, which is clear of even the thickest outline.
 # A thick outline inks a symbol's inside more than its core. Past the usual, a share of that reaches the core too.
 _USUAL_SPILL, _SPILL = 0.08, 0.9
+_BOLD_SPILL = 0.1
 # The first affine moment invariant of an ellipse, and of a parallelogram.
 _ROUND, _SQUARE = 1 / (16 * math.pi**2), 1 / 144
 
@@ -46,10 +47,17 @@ class Measurements:
     saturation: float
     ink_density: float
     """Ink inside the symbols, against the mean of black (which glare spoils) and the outline (which blur spoils)."""
+    spill: float
+    """How much more ink the symbols' insides hold than their cores, past the usual. A bold outline raises it."""
     paper_unevenness: float
     """How much the paper round the symbols varies, on the scale of `ink_density`. A shadow's edge raises it."""
     texture_density: float
     """The mean step in ink between near pixels inside a symbol, over the outline's ink."""
+
+    @property
+    def is_choked(self) -> bool:
+        """Whether a bold outline leaves so little inside that its spill and stripes cannot be told apart."""
+        return self.spill > max(_BOLD_SPILL, self.texture_density)
 
 
 def measure(symbols: Symbols, card_px: float) -> Measurements | None:
@@ -86,6 +94,7 @@ def measure(symbols: Symbols, card_px: float) -> Measurements | None:
         hue=hue,
         saturation=saturation,
         ink_density=inner_ink / full_ink,
+        spill=max(0, spill) / full_ink,
         paper_unevenness=bare_spread / full_ink,
         texture_density=texture_density(symbols.ink, typical, outline_ink),
     )

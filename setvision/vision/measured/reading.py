@@ -93,6 +93,7 @@ def _filling(found: Measurements) -> Odds:
     empty_under, solid_over = _filling_thresholds(found)
     blurred = _EMPTY_SOFTNESS + _SOFTNESS_PER_RISE * (empty_under - _EMPTY_DENSITY)
     inked = _above(found.ink_density, empty_under, max(blurred, found.paper_unevenness**2 / _EVEN_PAPER))
+    inked = min(inked, 0.5) if found.is_choked else inked
     solid = _above(_evenness(found), solid_over, _SOLID_SOFTNESS)
     return 1 - inked, inked * (1 - solid), inked * solid
 
