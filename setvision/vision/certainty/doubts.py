@@ -16,7 +16,7 @@ from setvision.vision.conditions import BLURRED_EDGE, DARK_PAPER, LEAST_CHROMA, 
 from setvision.vision.learned import LearnedReading
 
 _SURELY_A_CARD = 0.7
-_COVERED, _PERHAPS_COVERED = 0.5, 0.05
+_COVERED, _PERHAPS_COVERED = 0.4, 0.05
 _NARROW = 0.45  # A card's width over its length, which is 0.64 from overhead.
 _OVAL = list(Shape).index(Shape.OVAL)
 _BADLY_FRAMED = 0.09
