@@ -144,7 +144,7 @@ def _is_due(spot: _Spot, time: float) -> bool:
 
 def _is_unread(quad: Quad, spots: Sequence[_Spot], places: Places) -> bool:
     place, spot = places.at(quad), _spot_at(quad, spots)
-    if spot and spot.shows:
+    if (spot and spot.shows) or (not spot and place.card < ENOUGH_TO_TELL / 2):  # A printed cloth is full of outlines.
         return False
     return not is_touched(place) or (place.covered < ENOUGH_TO_TELL and place.still_for > 0)
 
