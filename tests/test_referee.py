@@ -25,9 +25,9 @@ def verdicts(table):
     return [(take["verdict"], take["player"]) for take in table.named("take")]
 
 
-@pytest.mark.parametrize("first_seed", range(0, 1000, 250))
-def test_simulated_games(first_seed):
-    games = [SimulatedGame(seed).play() for seed in range(first_seed, first_seed + 250)]
+def test_simulated_games():
+    """benchmarks/simulated_games.py plays a thousand."""
+    games = [SimulatedGame(seed).play() for seed in range(250)]
     for game in games:
         assert game.account.wrong_rulings == 0
         assert game.table.scores == game.account.scores == Ledger(game.table.events).standings().scores

@@ -182,7 +182,7 @@ def test_the_face_down_card_is_named_with_the_keys(busy_table, monkeypatch):
     show(screen, busy_table)
     screen.key("l")
     assert screen.controls.note == "There is no face-down card to name."
-    for module in ("referee.actions", "play.view"):
+    for module in ("referee.actions", "play.viewer"):
         monkeypatch.setattr(f"setvision.{module}.is_open_to_guesses", lambda *_: True)
     press(screen, "l F1 F1 F3")
     screen.picture()
