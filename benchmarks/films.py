@@ -32,6 +32,7 @@ _GAME_RULES: dict[str, dict[str, object]] = {
     "last-card": {"last_card_down": True},
 }
 _QUICK_RULING_SECONDS = 1.5
+_GUESSING_SECONDS = 33  # Nobody in a film names the face-down card, and the referee waits for that.
 
 Story = Callable[[int], tuple[Script, list[tuple[float, set[Card]]]]]
 
@@ -58,8 +59,12 @@ def _table_film(story: Story, seed: int) -> Counter[str]:
 
 def _played(script: Script, rules: Mapping[str, object]) -> list[Event]:
     with setvision.Game(PLAYERS, rules) as game:
-        frames = Camera(script).frames(_RATE)
-        return [event for time, frame in frames for event in game.feed(time, through_jpeg(frame, 85))]
+        events = []
+        for time, frame in Camera(script).frames(_RATE):
+            events += game.feed(time, filmed := through_jpeg(frame, 85))
+        for second in range(1, _GUESSING_SECONDS if rules.get("last_card_down") else 0):
+            events += game.feed(time + second, filmed)
+        return events
 
 
 def _game_film(rules: Mapping[str, object], seed: int) -> Counter[str]:
