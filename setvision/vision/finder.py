@@ -12,6 +12,8 @@ from setvision.vision.network import run_network
 
 USUAL_SIDE = 328
 """The side of a square with as many pixels as the finder normally looks at."""
+SURE_FINDER = 0.9
+"""The strength of an outline that is seldom anything but a card."""
 
 _MIN_CORE = 0.3
 _MIN_PEAK = 0.45

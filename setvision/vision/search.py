@@ -11,11 +11,11 @@ import numpy as np
 from setvision.geometry import SAME_PLACE, card_length, centre, narrower_way, off_centre
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, shrink
 from setvision.vision.candidates import Candidate, FrameReader, distinct_backs, distinct_cards
-from setvision.vision.finder import USUAL_SIDE, find_outlines
+from setvision.vision.finder import SURE_FINDER, USUAL_SIDE, find_outlines
 
 _COMFORTABLE_CARD = (38, 48, 200)  # Least, enough and greatest length for the finder, in its own pixels.
 _GREATEST_ZOOM = 2.6
-_SURE_FINDER, _CLOSER = 0.9, 1.5
+_CLOSER = 1.5
 _LEAST_LONE_CARD_PX = 30
 _CONVINCING, _CONVINCING_BACK = 0.8, 0.95
 _LONE_CARD_PX, _LONE_CANVAS_PX = 140, 224
@@ -59,7 +59,7 @@ def search(frame: FrameReader) -> list[Candidate]:
 
 def _is_plain(looked: list[Candidate]) -> bool:
     """Whether the finder was sure of all that it saw, and that makes whole deals."""
-    return len(looked) % 3 == 0 and all(each.strength > _SURE_FINDER for each in looked)
+    return len(looked) % 3 == 0 and all(each.strength > SURE_FINDER for each in looked)
 
 
 def _new_at(frame: FrameReader, side: float, looked: list[Candidate]) -> list[Candidate]:

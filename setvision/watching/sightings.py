@@ -16,7 +16,7 @@ from setvision.table.seen import SeenCard
 from setvision.tracking.leaving import ENOUGH_TO_TELL
 from setvision.tracking.look import Places
 from setvision.tracking.track import PLAIN_SECONDS, is_covered_by_hand, is_touched
-from setvision.vision.finder import find_outlines
+from setvision.vision.finder import SURE_FINDER, find_outlines
 from setvision.vision.pipeline import Sight, finder_side, see, see_at
 
 _REFRESH_SECONDS = 4
@@ -120,7 +120,10 @@ class Spotter:
         height, width = view.frame_bgr.shape[:2]
         outlines, strengths = find_outlines(view.frame_bgr, finder_side((width, height), self._card_px or height / 4))
         found = [_quad(corners, np.linalg.inv(view.to_frame)) for corners in outlines]
-        chosen = np.flatnonzero([_is_unread(quad, kept, places) for quad in found])
+        looks = zip(found, strengths.tolist(), strict=True)
+        chosen = np.flatnonzero(
+            [self._may_be_a_card(quad, strength, places) and _is_unread(quad, kept, places) for quad, strength in looks]
+        )
         outlines, strengths = outlines[chosen], strengths[chosen]
         for spot in (spot for spot in self._spots if _is_due(spot, view.time)):
             if not any(_spot_at(quad, [spot]) for quad in found):  # The finder can miss a card that it found before.
@@ -129,6 +132,10 @@ class Spotter:
             if not spot.shows:
                 spot.read_at, spot.wait = view.time, 2 * max(spot.wait, PLAIN_SECONDS)
         return see_at(view.frame_bgr, outlines, strengths)
+
+    def _may_be_a_card(self, quad: Quad, strength: float, places: Places) -> bool:
+        """A printed cloth is full of faint outlines. Those need a second witness."""
+        return strength > SURE_FINDER or places.at(quad).card > ENOUGH_TO_TELL / 2 or bool(_spot_at(quad, self._spots))
 
     def _spot(self, view: View, quad: Quad, seen: SeenCard | None) -> _Spot:
         wait = PLAIN_SECONDS
@@ -144,7 +151,7 @@ def _is_due(spot: _Spot, time: float) -> bool:
 
 def _is_unread(quad: Quad, spots: Sequence[_Spot], places: Places) -> bool:
     place, spot = places.at(quad), _spot_at(quad, spots)
-    if (spot and spot.shows) or (not spot and place.card < ENOUGH_TO_TELL / 2):  # A printed cloth is full of outlines.
+    if spot and spot.shows:
         return False
     return not is_touched(place) or (place.covered < ENOUGH_TO_TELL and place.still_for > 0)
 
