@@ -42,10 +42,10 @@ def unread_places(
     others = in_scale(apart(sorted(others, key=lambda each: -each.strength), [*cards, *backs]), cards)
     unread = [each.view.quad for each in others if _is_card_like(each.view, _nearest(each.view, cards)[0])]
     laid = [each.view.quad for each in (*cards, *backs)]
-    rows = convex_hull([corner for quad in laid for corner in quad])
     while len(unread) < _MOST_HOLES and (holes := [frame.view(hole) for hole in _holes(laid + unread, frame.size_wh)]):
         filled = [hole.quad for hole in holes if not _is_bare(hole, _nearest(hole, cards))]
         if not filled:  # A card that looks like the table is missed in silence, unless the count gives it away.
+            rows = convex_hull([corner for quad in laid for corner in quad])
             is_short = len(holes) == -len(laid + unread) % 3
             return unread + [hole.quad for hole in holes if is_short and in_convex(rows, centre(hole.quad))]
         unread += filled

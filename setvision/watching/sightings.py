@@ -19,7 +19,7 @@ from setvision.tracking.track import PLAIN_SECONDS, is_covered_by_hand, is_touch
 from setvision.vision.finder import SURE_FINDER, find_outlines
 from setvision.vision.pipeline import Sight, finder_side, see, see_at
 
-_REFRESH_SECONDS = 4
+_REFRESH_SECONDS, _RAREST_REFRESH_SECONDS = 4, 30
 _SAME_SCALE = 0.15
 _LIKENESS_WH = (12, 18)
 _LIKENESS_CORNERS = (np.array([(-0.08, -0.06), (1.08, -0.06), (-0.08, 1.06)]) * _LIKENESS_WH - 0.5).astype(np.float32)
@@ -107,7 +107,9 @@ class Spotter:
         self._spots = [spot for spot in kept if spot.shows or not _spot_at(spot.quad, new)] + new
 
     def _is_stale(self, time: float, moved_at: float) -> bool:
-        return time - self._refreshed_at >= _REFRESH_SECONDS * (1 if moved_at < time else 2)
+        """A picture that stays the same is read afresh ever more seldom."""
+        still_then = min(self._refreshed_at - moved_at, _RAREST_REFRESH_SECONDS)
+        return time - self._refreshed_at >= max(still_then, _REFRESH_SECONDS * (1 if moved_at < time else 2))
 
     def _read_all(self, view: View) -> Sight:
         sight, self._refreshed_at = see(view.frame_bgr), view.time
