@@ -286,6 +286,16 @@ def test_one_hand_that_takes_its_time_is_one_take(cards, rate):
     assert table.taken[0].touches[0] == ("West", pytest.approx(1.1, abs=0.11))
 
 
+def test_a_set_is_ruled_on_at_once_though_one_card_left_in_lost_frames(table):
+    del table.seen[0]
+    table.wait(1)
+    for card in DECK[1:3]:
+        table.lift((("South", 1), card), seconds=1.2)
+    table.hands = {}
+    table.wait(0.6)
+    assert table.rulings == [(set(DECK[:3]), True, "South")]
+
+
 def test_two_hands_from_one_seat_are_one_player(table):
     table.lift((("North", 1), DECK[0]), (("North", 2), DECK[10]))
     table.lift((("North", 1), DECK[4]))

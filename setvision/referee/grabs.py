@@ -72,8 +72,9 @@ def next_grab(left: Sequence[Left], state: TableState, seats: Mapping[str, Point
     run, seats = recent(left, state.time - quiet), seats if len(seats) > 1 else _ANY_SEATS
     chances = _chances(tuple(left[-_MOST_CARDS:]), _stray_score(quiet, state), seats, variant)
     for group, chance in chances.items():
-        is_clear = chance >= _CLEAR_LEAD and not _may_be_mixed(group, run, quiet, seats)
-        if is_clear and (_is_good(group, variant) or _is_carried_off(group, quiet, state)):
+        is_good = _is_good(group, variant)
+        is_clear = chance >= _CLEAR_LEAD and not _may_be_mixed(group, is_good, run, quiet, seats)
+        if is_clear and (is_good or _is_carried_off(group, quiet, state)):
             return Grab(group, True)
     if len(run) >= variant.take and quiet >= _PATIENCE_SECONDS + 2 * bool(state.hidden or state.hands):
         likeliest = sorted((group for group in chances if set(group) <= set(run)), key=lambda group: -chances[group])
@@ -120,9 +121,11 @@ def _chance_of_good(variant: Variant) -> float:
     return (1 if variant.sums_to_zero else 3) / (variant.deck_size - 2)
 
 
-def _may_be_mixed(group: Group, run: Sequence[Left], quiet: float, seats: Mapping[str, Point]) -> bool:
+def _may_be_mixed(group: Group, is_good: bool, run: Sequence[Left], quiet: float, seats: Mapping[str, Point]) -> bool:
     """Whether these could be parts of two takes, which may not be over. One seat's hands on them all rule that out."""
     holders = [holders_of(each.departure, seats) for each in group]
+    if is_good and holders.count(set()) == 1:  # Frames get lost, and a stranger's card would seldom make a good take.
+        holders.remove(set())
     if set.intersection(*holders):
         return False
     if len(run) > len(group) and not set(seats).intersection(*filter(None, holders)):
