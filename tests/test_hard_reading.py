@@ -16,9 +16,13 @@ from setvision.game.cards import Shape, full_deck
 from setvision.geometry import centre, off_centre
 from setvision.pictures.arrays import warped
 from setvision.table.seen import Doubt, reading_of
+from setvision.vision.candidates import FrameReader, distinct_cards
+from setvision.vision.certainty.doubts import barring_doubt
+from setvision.vision.certainty.margins import margins_show
 from setvision.vision.finder import find_outlines
 from setvision.vision.measured import texture
 from setvision.vision.pipeline import see, see_at
+from setvision.vision.search import search
 from tests.test_reading import dealt, names
 from training.render import layouts
 from training.render.backs import random_back
@@ -110,6 +114,20 @@ def test_a_cover_of_the_papers_own_colour_never_gives_a_certain_wrong_reading(se
         certain = [seen for seen in setvision.find(picture).cards if seen.certain]
         assert len(certain) >= 6
         assert all(seen.card == cards[places_of([seen.corners], table.corners)[0]] for seen in certain)
+
+
+def test_two_symbols_with_room_for_a_third_at_one_end_are_in_doubt():
+    paper = np.full((192, 128, 3), 200, np.uint8)
+    assert margins_show(paper, 2, (25, 55, 101, 137), suspicion=0.035)
+    assert not margins_show(paper, 2, (25, 67, 101, 139), suspicion=0.035)
+
+
+def test_a_count_that_the_contours_do_not_bear_out_is_in_doubt():
+    picture, _ = table_of(faces_of([setvision.parse_card("2 red empty squiggle")]))
+    [card] = distinct_cards(search(FrameReader(picture)))
+    one_cut_open = replace(card.measured, measurements=replace(card.measurements, count=1))
+    assert barring_doubt(card, 2) is None
+    assert barring_doubt(replace(card, measured=one_cut_open), 2) is Doubt.UNCLEAR
 
 
 @pytest.mark.parametrize("marks", ["stained cards", "ruled table"])

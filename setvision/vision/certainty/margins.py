@@ -22,7 +22,7 @@ _LENGTH = _HEIGHT - 2 * _END
 # By the number of symbols, as shares of the card's length.
 _USUAL_MARGIN = {1: 0.37, 2: 0.22}
 _LEAST_MARGIN = {1: 0.32, 2: 0.195}
-_GREATEST_MARGIN, _SUSPECT = {1: 0.44, 2: 0.298}, 0.05
+_GREATEST_MARGIN, _SUSPECT = {1: 0.44, 2: 0.298}, 0.03
 _OFF_CENTRE = 0.085 * _WIDTH
 _OFF_CENTRE_ALONG_BY_SUSPICION = ((0.03, 0.05), (0.05 * _LENGTH, 0.032 * _LENGTH))
 _STRIPS = ((_SIDE + 4, _SIDE + 10), (_WIDTH // 2 - 12, _WIDTH // 2 + 12), (_WIDTH - _SIDE - 10, _WIDTH - _SIDE - 4))
@@ -53,8 +53,8 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: fl
     top, bottom = (span[1], _HEIGHT - span[3]) if span else (usual, usual)
     if abs(top - bottom) / 2 > np.interp(suspicion, *_OFF_CENTRE_ALONG_BY_SUSPICION):
         return False
-    if min(top, bottom) > _END + _GREATEST_MARGIN[number] * _LENGTH and suspicion > _SUSPECT:
-        return False  # The outline has been drawn out over a cover.
+    if max(top, bottom) > _END + _GREATEST_MARGIN[number] * _LENGTH and suspicion > _SUSPECT:
+        return False  # The outline has been drawn out, over a cover or past the other end.
     least = _LEAST_MARGIN[number] * _LENGTH
     cover_edge = float(np.interp(suspicion, *_COVER_EDGE_BY_SUSPICION))
     ends = zip(_both_ends(crop_bgr, cover_edge), (top, bottom), strict=True)
