@@ -127,7 +127,7 @@ def test_a_count_that_the_contours_do_not_bear_out_is_in_doubt():
     [card] = distinct_cards(search(FrameReader(picture)))
     one_cut_open = replace(card.measured, measurements=replace(card.measurements, count=1))
     assert barring_doubt(card, 2) is None
-    assert barring_doubt(replace(card, measured=one_cut_open), 2) is Doubt.UNCLEAR
+    assert barring_doubt(replace(card, measured=one_cut_open), 2) is Doubt.COVERED
 
 
 @pytest.mark.parametrize("marks", ["stained cards", "ruled table"])

@@ -50,7 +50,7 @@ def barring_doubt(candidate: Candidate, number: int) -> Doubt | None:
     found = candidate.measurements
     span = found.span if found and found.count == number else None
     if found and span is None and number < 3 and narrower_way(view.quad) >= _FEW_PIXELS:
-        return Doubt.UNCLEAR  # The contours do not bear the count out, so no margin can be measured.
+        return _hiding_doubt(view)  # The contours do not bear the count out, so no margin can be measured.
     suspicion = learned.covered + 1 - max(learned.odds[0]) if learned else _PERHAPS_COVERED
     return None if margins_show(view.crop_bgr, number, span, suspicion) else _hiding_doubt(view)
 
