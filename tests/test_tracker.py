@@ -12,7 +12,7 @@ from setvision.geometry import centre, off_centre, scaled_about_centre
 from setvision.referee.crediting import taker_of
 from setvision.referee.seats import spaced_seats
 from setvision.referee.takes import Takes
-from setvision.table.seen import known_card
+from setvision.table.seen import Doubt, known_card
 from setvision.tracking.belief import Belief
 from setvision.tracking.look import Fingertips, Look, Place
 from setvision.tracking.reporting import TableReporter
@@ -209,6 +209,23 @@ def test_evidence_adds_up_and_does_not_flicker(table):
         shown += table.state.cards[12:]
     assert {seen.card for seen in shown} == {DECK[30]}
     assert (shown[0].certain, shown[-1].certain) == (False, True)
+
+
+def test_a_card_is_certain_once_a_shadow_has_left_it():
+    card = read(DECK[30], quad_at(4, 0))
+    table = Table([doubted(card, "filling", 1, Doubt.SHADOW, chance=0.95)])
+    assert not all(seen.certain for seen in table.state.cards)
+    table.seen[12] = card
+    table.wait(0.1)
+    assert [seen.certain for seen in table.state.cards] == [True] * 13
+
+
+@pytest.mark.parametrize(("still_for", "stays_certain"), [(0, True), (1, False)])
+def test_only_a_view_at_rest_casts_doubt_on_a_certain_card(table, still_for, stays_certain):
+    table.seen[0] = doubted(read(DECK[1], table.seen[0].corners), "shape", 0, Doubt.SHADOW, chance=0.94)
+    table.untouched_for = still_for
+    table.wait(0.1)
+    assert all(seen.certain for seen in table.state.cards) == stays_certain
 
 
 def test_a_certain_card_is_doubted_beside_its_twin(table):

@@ -40,9 +40,8 @@ class Belief:
             doubt = reading_of(sighting).doubt
             if doubt is Doubt.COVERED or (sighting.card == self.seen.card and doubt is not Doubt.TWICE):
                 return
-            self._recent = deque(
-                [self.seen], _REMEMBERED
-            )  # However often it was seen so, that may have been one fault.
+            # However often it was seen so, that may have been one fault.
+            self._recent = deque([self.seen], _REMEMBERED)
         self._recent.append(sighting)
         usable = [seen for seen in self._recent if reading_of(seen).doubt is not Doubt.COVERED] or list(self._recent)
         odds = tuple(_pooled([reading_of(seen).odds[feature] for seen in usable]) for feature in range(4))
@@ -60,10 +59,7 @@ class Belief:
         )
         card = card_from_code(code, Shape.RECTANGLE if rectangles else Shape.DIAMOND)
         latest = reading_of(next((seen for seen in reversed(usable) if not seen.certain), sighting))
-        vouched = any(seen.certain and seen.card == card for seen in usable) or (
-            len(usable) >= _STEADY and all(seen.card == card for seen in usable)
-        )
-        if clear and vouched and 2 * sum(seen.certain or _is_passing(seen) for seen in usable) > len(usable):
+        if clear and _vouch_for(card, usable):
             reading = replace(reading_of(sighting), odds=odds, options=options, doubt=None)
         else:
             widened = tuple(
@@ -87,6 +83,15 @@ def _doubted(seen: SeenCard) -> SeenCard:
     weakest, two_best = closest_call(reading.odds)
     options = tuple(two_best if feature == weakest else values for feature, values in enumerate(reading.options))
     return with_reading(seen, replace(reading, options=options, doubt=Doubt.TWICE))
+
+
+def _vouch_for(card: Card, sightings: Sequence[SeenCard]) -> bool:
+    """Whether the view has cleared and shows what it seemed to all along, or most looks were good enough."""
+    agree = all(seen.card == card for seen in sightings)
+    if agree and sightings[-1].certain:
+        return True
+    is_backed = any(seen.certain and seen.card == card for seen in sightings) or (agree and len(sightings) >= _STEADY)
+    return is_backed and 2 * sum(seen.certain or _is_passing(seen) for seen in sightings) > len(sightings)
 
 
 def _is_passing(seen: SeenCard) -> bool:

@@ -60,7 +60,8 @@ class Track:
 
     def settle(self, time: float, sighting: SeenCard, place: Place) -> None:
         self.seen_at = time
-        if not is_touched(place) or not self.certain:
+        # A poor view of something that passes over a card is no reason to doubt the card.
+        if not self.certain or (not is_touched(place) and (place.still_for > 0 or sighting.certain)):
             self.belief.add(sighting)
         if not (is_touched(place) or is_covered(sighting) or same_outline(self.home, sighting.corners)):
             self.home = sighting.corners
