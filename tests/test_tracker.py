@@ -313,6 +313,20 @@ def test_a_set_is_ruled_on_at_once_though_one_card_left_in_lost_frames(table):
     assert table.rulings == [(set(DECK[:3]), True, "South")]
 
 
+def test_a_rival_is_not_first_just_because_the_takers_first_lift_did_not_show(table):
+    table.lift((("West", 1), DECK[0]))
+    table.hands = {}
+    table.wait(1)
+    for card in DECK[1:3]:
+        table.lift((("East", 1), card))
+    table.withdraw()
+    table.wait(2)
+    [taken] = table.taken
+    touched = dict(taken.touches)
+    assert taken.player == "East"
+    assert touched["East"] - touched["West"] <= taken.touch_slack
+
+
 def test_two_hands_from_one_seat_are_one_player(table):
     table.lift((("North", 1), DECK[0]), (("North", 2), DECK[10]))
     table.lift((("North", 1), DECK[4]))

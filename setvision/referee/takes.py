@@ -71,23 +71,28 @@ class Takes:
             replace(each, muddled=True) if each in run else each for each in self._left if each not in grab.cards
         ]
         departures = [each.departure for each in grab.cards]
-        touches = _touches(departures, seats)
+        touches, taker = _touches(departures, seats), taker_of(departures, seats) if grab.clear else None
         return Taken(
             tuple(each.seen for each in grab.cards),
             grab.clear,
             departures[0].time,
             departures[-1].time,
-            taker_of(departures, seats) if grab.clear else None,
+            taker,
             touches,
-            _touch_slack(touches, departures, seats),
+            _touch_slack(touches, taker, departures, seats),
         )
 
 
-def _touch_slack(touches: Touches, departures: Sequence[Departure], seats: Mapping[str, Point]) -> float:
+def _touch_slack(
+    touches: Touches, taker: str | None, departures: Sequence[Departure], seats: Mapping[str, Point]
+) -> float:
     """As wide as it must be for no other player's hand to have been first, unseen."""
     if not touches:
         return 0
-    first, _ = touches[0]
+    first, start = touches[0]
+    taken_at = next((time for player, time in touches if player == taker), start)
+    if taker not in (None, first) and taken_at > departures[0].time:  # The taker's lift of the first card did not show.
+        return _TOUCH_SLACK_SECONDS + taken_at - start
     rival = next((time for player, time in touches if player != first), None)
     reaches = (reach for each in departures for reach in each.reaches if seat_at(reach.origin, seats) != first)
     soonest = min((reach.earliest for reach in reaches if reach.earliest is not None), default=rival)
