@@ -118,7 +118,8 @@ def _under_its_own_paper(rng: Rng, scene: Scene, index: int) -> Iterator[tuple[P
     cv2.fillConvexPoly(canvas.owner, sheet, NOT_A_CARD)
     placed = replace(placed, visible=canvas.visible_share(index, placed.corners, SYMBOL_ZONE))
     hidden = replace(scene, owner=canvas.owner)
-    towards = (sheet.mean(axis=0) - placed.corners.mean(axis=0)) * rng.uniform(0, 0.5)
+    # An outline is drawn out over the sheet, or past the card's other end, until what shows looks centred.
+    towards = (sheet.mean(axis=0) - placed.corners.mean(axis=0)) * rng.uniform(-0.7, 0.5)
     drawn_out = placed.corners + towards * ((placed.corners - placed.corners.mean(axis=0)) @ towards > 0)[:, None]
     framings = [placed.corners, drawn_out, _on_card(placed.corners, _round_what_shows(rng, hidden, index))]
     for choice in rng.permutation(3)[:2]:

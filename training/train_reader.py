@@ -17,7 +17,7 @@ from training.networks import Reader
 from training.plan import Plan
 from training.stock import stocked
 
-_STEPS = 32_000
+_STEPS = 47_000
 _PART = 800
 _BATCH = {"cpu": 64, "cuda": 1024}
 _CAPACITY = {"cpu": 200_000, "cuda": 1_600_000}

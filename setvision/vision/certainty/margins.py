@@ -22,7 +22,7 @@ _LENGTH = _HEIGHT - 2 * _END
 # By the number of symbols, as shares of the card's length.
 _USUAL_MARGIN = {1: 0.37, 2: 0.22}
 _LEAST_MARGIN = {1: 0.32, 2: 0.195}
-_GREATEST_MARGIN, _SUSPECT = {1: 0.44, 2: 0.298}, 0.03
+_GREATEST_MARGIN, _SUSPECT = {1: 0.44, 2: 0.298}, 0.1
 _OFF_CENTRE = 0.085 * _WIDTH
 _OFF_CENTRE_ALONG_BY_SUSPICION = ((0.03, 0.05), (0.05 * _LENGTH, 0.032 * _LENGTH))
 _STRIPS = ((_SIDE + 4, _SIDE + 10), (_WIDTH // 2 - 12, _WIDTH // 2 + 12), (_WIDTH - _SIDE - 10, _WIDTH - _SIDE - 4))
