@@ -9,6 +9,7 @@ from statistics import median
 from setvision.game.variants import Variant
 from setvision.geometry import (
     CARD_ASPECT,
+    SAME_PLACE,
     Point,
     Quad,
     centre,
@@ -112,6 +113,11 @@ class PlayArea:
         """Whether a card here would extend the layout."""
         reach = max(self._reach, _DEALING_REACH) if newly_dealt else self._reach
         return not self.chosen and not self._on_pile(quad) and any(gap(quad, place) <= reach for place in self.places)
+
+    def leans_on_pile(self, quad: Quad) -> bool:
+        """Whether a card here overlaps a pile, and fills no place in the layout."""
+        is_placed = any(off_centre(place, centre(quad)) < SAME_PLACE for place in self.places)
+        return not self.chosen and not is_placed and any(gap(quad, pile) < OVERLAPPING for pile in self._piles)
 
     def note_pile(self, quad: Quad) -> None:
         if not self._on_pile(quad):

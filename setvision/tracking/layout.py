@@ -115,6 +115,8 @@ class Layout:
         old = self._gone.get(new.card)
         if old and is_touched(places.at(new.home)):
             return False  # It is being held up for the others to check.
+        if old and self.area.leans_on_pile(new.home):
+            return False  # A won pile has spread into the area.
         if self.area.contains(new.home):
             return new.certain or not self._moved(new) or not is_covered(new.seen)
         if self._moved(new):
