@@ -327,6 +327,33 @@ def test_a_rival_is_not_first_just_because_the_takers_first_lift_did_not_show(ta
     assert touched["East"] - touched["West"] <= taken.touch_slack
 
 
+def test_a_hand_that_is_over_a_card_in_the_same_moment_contests_the_first_touch(table):
+    table.hands = {("West", 1): centre(table.corners(DECK[0]))}
+    table.wait(0.1)
+    table.hands = {}
+    table.lift((("East", 1), DECK[0]))
+    for card in DECK[1:3]:
+        table.wait(0.3)
+        table.lift((("East", 1), card))
+    table.withdraw()
+    [taken] = table.taken
+    touched = dict(taken.touches)
+    assert abs(touched["West"] - touched["East"]) <= taken.touch_slack
+
+
+def test_a_won_pile_that_spreads_into_the_area_stays_out_of_play():
+    table = Table([read(DECK[70], quad_at(4.1, 2))])
+    table.tracker.layout.area.shrink_to([seen.corners for seen in table.seen[:12]])
+    table.tracker.layout.area.note_pile(quad_at(4.1, 2))
+    table.tracker.layout.keep_to_area()
+    for card in DECK[:3]:
+        table.lift((("East", 1), card))
+    table.withdraw()
+    table.seen.append(read(DECK[0], quad_at(3.5, 2.5)))
+    table.wait(2)
+    assert set(table.ids) == set(DECK[3:12])
+
+
 def test_two_hands_from_one_seat_are_one_player(table):
     table.lift((("North", 1), DECK[0]), (("North", 2), DECK[10]))
     table.lift((("North", 1), DECK[4]))

@@ -11,7 +11,7 @@ from setvision.geometry import Point
 from setvision.referee.crediting import LEAST_GRIP, reaches_of, seat_at, taker_of
 from setvision.referee.grabs import Left, next_grab, recent
 from setvision.table.seen import SeenCard
-from setvision.tracking.state import Departure, TableState
+from setvision.tracking.state import Departure, Reach, TableState
 
 _TOUCH_SLACK_SECONDS = 0.3
 
@@ -99,6 +99,12 @@ def _touch_slack(
     return _TOUCH_SLACK_SECONDS + (max(0, rival - soonest) if rival is not None and soonest is not None else 0)
 
 
+def _came_close(reach: Reach, first_touch: float) -> bool:
+    """Hands that meet over a card hide each other, so one that got there in that moment counts with no grip seen."""
+    is_level = reach.earliest is not None and abs(reach.earliest - first_touch) <= _TOUCH_SLACK_SECONDS / 2
+    return reach.grip > 2 * LEAST_GRIP or is_level
+
+
 def _touches(departures: Sequence[Departure], seats: Mapping[str, Point]) -> Touches:
     reaches = [reach for each in departures for reach in reaches_of(each)]
     touches = [(reach.touched, reach.hand, reach.origin) for reach in reaches if reach.touched is not None]
@@ -108,7 +114,7 @@ def _touches(departures: Sequence[Departure], seats: Mapping[str, Point]) -> Tou
     # Any other that came close may have. That is enough to contest the first touch, and not to be it.
     if touches:
         start, firm = min(touches)[0], {hand for _, hand, _ in touches}
-        close = (reach for reach in reaches if reach.hand not in firm and reach.grip > 2 * LEAST_GRIP)
+        close = (reach for reach in reaches if reach.hand not in firm and _came_close(reach, start))
         touches += [(max(reach.time, start + 0.01), reach.hand, reach.origin) for reach in close]
     first = {hand: (time, origin) for time, hand, origin in sorted(touches, reverse=True)}
     return tuple((seat_at(origin, seats), time) for time, origin in sorted(first.values()))
