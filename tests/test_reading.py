@@ -103,7 +103,7 @@ def test_no_cards_in_ordinary_photos(name):
 
 
 @pytest.mark.parametrize("draw", [playing_card, card_back])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, 2, 19, 43])
 def test_no_cards_among_playing_cards_and_backs(draw, seed):
     rng = np.random.default_rng(100 + seed)
     places = layouts.grid(rng, 12, 4, gap=14, untidiness=1)

@@ -23,6 +23,9 @@ from setvision.vision.measured.symbols import trace_symbols
 from setvision.vision.snapping import snap
 from setvision.vision.straighten import balance, paper_colour, straighten
 
+PLAINLY_A_CARD = 0.98
+"""The chance past which a face needs no support from what lies round it."""
+
 _LIKELY_A_CARD = 0.5
 _PERHAPS_A_BACK, _LIKELY_A_BACK = 0.5, 0.82
 _SURE_GLANCE = 0.9
@@ -158,7 +161,7 @@ def distinct_cards(candidates: Sequence[Candidate]) -> list[Candidate]:
     backs = [each.view.quad for each in candidates if each.back_chance > _PERHAPS_A_BACK]
 
     def is_lettering(each: Candidate) -> bool:
-        return each.chance < _CLEAR_AT_A_GLANCE and any(off_centre(back, centre(each.view.quad)) < 1 for back in backs)
+        return each.chance < PLAINLY_A_CARD and any(off_centre(back, centre(each.view.quad)) < 1 for back in backs)
 
     likely = [each for each in candidates if each.chance >= _LIKELY_A_CARD and not is_lettering(each)]
     return apart(sorted(likely, key=lambda each: -each.chance))

@@ -10,8 +10,9 @@ import numpy as np
 
 from setvision.geometry import SAME_PLACE, card_length, centre, narrower_way, off_centre
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, shrink
-from setvision.vision.candidates import Candidate, FrameReader, distinct_backs, distinct_cards
+from setvision.vision.candidates import PLAINLY_A_CARD, Candidate, FrameReader, distinct_backs, distinct_cards
 from setvision.vision.finder import SURE_FINDER, USUAL_SIDE, find_outlines
+from setvision.vision.gaps import in_scale
 
 _COMFORTABLE_CARD = (38, 48, 200)  # Least, enough and greatest length for the finder, in its own pixels.
 _GREATEST_ZOOM = 2.6
@@ -54,7 +55,14 @@ def search(frame: FrameReader) -> list[Candidate]:
             looked += frame.read(*find_outlines(frame.frame_bgr, other))
     if not (is_convincing or _any_convincing(looked)):
         return []
-    return looked if any(each.chance > _CONVINCING for each in looked) else distinct_backs(looked, [])
+    backs = distinct_backs(looked, [])
+    return looked if _has_a_face(distinct_cards(looked), backs) else backs
+
+
+def _has_a_face(cards: list[Candidate], backs: list[Candidate]) -> bool:
+    """A letter on a back that was missed can pass for a face, but is far smaller than the backs that were found."""
+    is_clear = any(each.chance > PLAINLY_A_CARD for each in cards)
+    return is_clear or any(each.chance > _CONVINCING for each in in_scale(cards, backs))
 
 
 def _is_plain(looked: list[Candidate]) -> bool:
