@@ -130,6 +130,18 @@ def test_a_count_that_the_contours_do_not_bear_out_is_in_doubt():
     assert barring_doubt(replace(card, measured=one_cut_open), 2) is Doubt.COVERED
 
 
+def test_a_weak_find_is_a_card_only_with_the_size_and_paper_of_the_others():
+    first, *others = distinct_cards(search(FrameReader(render_table(dealt(12, 6)).picture_bgr)))
+    weaker = (replace(first, strength=strength) for strength in np.linspace(0.9, 0.01, 200))
+    weak = next(each for each in weaker if each.chance < 0.65)
+    view, number = weak.view, weak.measurements.count
+    yellower = replace(weak, view=replace(view, paper_bgr=view.paper_bgr * (0.8, 1, 1)))
+    smaller = replace(weak, view=replace(view, corners=0.7 * view.corners + 0.3 * view.corners.mean(axis=0)))
+    assert barring_doubt(weak, number, others) is None
+    for candidate, table in ((weak, []), (yellower, others), (smaller, others)):
+        assert barring_doubt(candidate, number, table) is Doubt.MAYBE_NO_CARD
+
+
 @pytest.mark.parametrize("marks", ["stained cards", "ruled table"])
 def test_marks_on_paper_are_not_called_covers(marks):
     rng, cards = np.random.default_rng(6), dealt(12, 6)

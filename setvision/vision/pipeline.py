@@ -69,7 +69,7 @@ def see_at(frame_bgr: Pixels, corners: Floats, strengths: Floats) -> Sight:
 
 def _in_reading_order(found: Sequence[Candidate], in_colour: bool) -> tuple[SeenCard, ...]:
     cards = apply_deck_rules(
-        [combine(each, in_colour, inks) for each, inks in zip(found, ink_likeness(found), strict=True)]
+        [combine(each, in_colour, inks, found) for each, inks in zip(found, ink_likeness(found), strict=True)]
     )
     cards = [seen for seen in cards if not is_out_of_scale(seen, cards, may_be_lifted=True)]
     order = reading_order([seen.corners for seen in cards])

@@ -31,8 +31,10 @@ class Combined:
     rectangle_odds: float
 
 
-def combine(candidate: Candidate, in_colour: bool = True, inks: Sequence[float] = (1, 1, 1)) -> Combined:
-    """`inks` is what the table's other cards say of this one's colour."""
+def combine(
+    candidate: Candidate, in_colour: bool = True, inks: Sequence[float] = (1, 1, 1), table: Sequence[Candidate] = ()
+) -> Combined:
+    """`inks` is what the other cards of the `table` say of this one's colour."""
     view, learned, measured = candidate.view, candidate.learned, candidate.measured
     fitted = feature_odds(feature_terms(learned, measured, view, inks), candidate.reader)
     for feature in (_COLOUR, _FILLING):
@@ -46,7 +48,7 @@ def combine(candidate: Candidate, in_colour: bool = True, inks: Sequence[float] 
     options = [{value for value in range(3) if chances[value] >= PLAUSIBLE} for chances in odds]
     confidence = math.prod(map(max, odds)) * candidate.chance
 
-    doubt = doubts.barring_doubt(candidate, best[_NUMBER] + 1) if in_colour else Doubt.NO_COLOUR
+    doubt = doubts.barring_doubt(candidate, best[_NUMBER] + 1, table) if in_colour else Doubt.NO_COLOUR
     if doubt:
         _widen(options, odds, doubt)
         confidence = min(confidence, BARRED_CONFIDENCE)

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from setvision.game.cards import FEATURES, Shape
-from setvision.geometry import flatness, half_axes, narrower_way
+from setvision.geometry import flatness, half_axes, narrower_way, size_among
 from setvision.pictures.arrays import Floats
 from setvision.table.seen import Doubt
-from setvision.vision.candidates import Candidate
+from setvision.vision.candidates import PLAINLY_A_CARD, Candidate
 from setvision.vision.certainty.margins import margins_show
 from setvision.vision.conditions import BLURRED_EDGE, DARK_PAPER, LEAST_CHROMA, View, edge_sharpness
 from setvision.vision.learned import LearnedReading
 
 _SURELY_A_CARD = 0.7
+_SAME_SIZE, _SAME_PAPER = (0.8, 1.25), 0.05
 _COVERED, _PERHAPS_COVERED = 0.4, 0.05
 _NARROW = 0.45  # A card's width over its length, which is 0.64 from overhead.
 _OVAL = list(Shape).index(Shape.OVAL)
@@ -33,7 +35,7 @@ _SYMBOL_ZONE = np.array(
 )
 
 
-def barring_doubt(candidate: Candidate, number: int) -> Doubt | None:
+def barring_doubt(candidate: Candidate, number: int, table: Sequence[Candidate] = ()) -> Doubt | None:
     """A fault that forbids certainty, however sure the readers are of their `number` symbols."""
     view, learned = candidate.view, candidate.learned
     covered = learned is not None and learned.covered > _COVERED
@@ -45,7 +47,7 @@ def barring_doubt(candidate: Candidate, number: int) -> Doubt | None:
         return _hiding_doubt(view)
     if fault := _poor_view(view, _FEWEST_PIXELS, _DARKEST_PAPER, _FLATTEST):
         return fault
-    if candidate.chance < _SURELY_A_CARD:
+    if candidate.chance < _SURELY_A_CARD and not _is_from_the_deck(view, table):
         return Doubt.MAYBE_NO_CARD
     found = candidate.measurements
     span = found.span if found and found.count == number else None
@@ -77,6 +79,13 @@ def likely_doubt(candidate: Candidate, feature: int) -> Doubt:
     if fault := _poor_view(view, _FEW_PIXELS, DARK_PAPER, _FLAT):
         return fault
     return Doubt.BLURRED if edge_sharpness(view.crop_bgr) < BLURRED_EDGE else Doubt.UNCLEAR
+
+
+def _is_from_the_deck(view: View, table: Sequence[Candidate]) -> bool:
+    """Whether it has the size and the paper of the table's plain cards, which a label or a print seldom has."""
+    plain = [each.view for each in table if each.chance > PLAINLY_A_CARD]
+    alike = [each.quad for each in plain if np.allclose(each.paper_bgr, view.paper_bgr, rtol=_SAME_PAPER)]
+    return len(alike) >= 3 and _SAME_SIZE[0] < size_among(view.quad, alike) < _SAME_SIZE[1]
 
 
 def _hiding_doubt(view: View) -> Doubt:
