@@ -354,6 +354,75 @@ def test_a_won_pile_that_spreads_into_the_area_stays_out_of_play():
     assert set(table.ids) == set(DECK[3:12])
 
 
+def take(table, seat, cards):
+    for card in cards:
+        table.lift(((seat, 1), card))
+    table.withdraw()
+
+
+def beside(cards, column=4):
+    return [read(card, quad_at(column, row)) for row, card in enumerate(cards)]
+
+
+def table_of_fifteen():
+    table = Table()
+    table.seen += beside(DECK[20:23])
+    table.wait()
+    return table
+
+
+def test_cards_can_be_dealt_where_a_pile_lay(table):
+    take(table, "East", DECK[:3])
+    table.seen += beside(DECK[:3])
+    table.wait(3)
+    table.seen[-3:] = beside(DECK[30:33], column=0)
+    table.wait(3)
+    table.seen += beside(DECK[20:23])
+    table.wait()
+    assert set(table.ids) == {*DECK[3:12], *DECK[20:23], *DECK[30:33]}
+
+
+def test_a_set_laid_out_where_three_extra_cards_lay_is_not_back_in_play():
+    table = table_of_fifteen()
+    take(table, "East", DECK[20:23])
+    table.wait(6)
+    take(table, "South", DECK[3:6])
+    table.seen += beside(DECK[3:6])
+    table.wait(3)
+    assert set(table.ids) == {*DECK[:3], *DECK[6:12]}
+
+
+def test_extra_cards_that_are_put_back_after_another_take_are_back_in_play():
+    table = table_of_fifteen()
+    take(table, "East", DECK[20:23])
+    table.wait(6)
+    take(table, "South", DECK[3:6])
+    table.seen += beside(DECK[20:23][::-1])
+    table.wait(3)
+    assert set(table.ids) == {*DECK[:3], *DECK[6:12], *DECK[20:23]}
+
+
+def test_extra_cards_that_are_picked_up_together_can_fill_holes_at_the_far_edge():
+    table = table_of_fifteen()
+    take(table, "West", DECK[:3])
+    table.wait(6)
+    take(table, "East", DECK[20:23])
+    table.seen += beside(DECK[20:23], column=0)
+    table.wait(3)
+    assert set(table.ids) == {*DECK[3:12], *DECK[20:23]}
+
+
+def test_a_hand_that_rested_on_a_card_during_its_own_take_did_not_touch_it_first(table):
+    table.lift((("West", 1), DECK[0]))
+    table.hands["West", 1] = centre(table.corners(DECK[3]))
+    table.wait(0.4)
+    for card in DECK[1:3]:
+        table.lift((("West", 1), card))
+    table.wait(1)
+    take(table, "North", DECK[3:6])
+    assert [(each.player, each.touches[0][0]) for each in table.taken] == [("West", "West"), ("North", "North")]
+
+
 def test_two_hands_from_one_seat_are_one_player(table):
     table.lift((("North", 1), DECK[0]), (("North", 2), DECK[10]))
     table.lift((("North", 1), DECK[4]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -41,6 +42,7 @@ class Takes:
 
     def __init__(self) -> None:
         self._left: list[Left] = []
+        self._busy_until: dict[str | None, float] = {}
 
     @property
     def missing(self) -> tuple[SeenCard, ...]:
@@ -71,7 +73,11 @@ class Takes:
             replace(each, muddled=True) if each in run else each for each in self._left if each not in grab.cards
         ]
         departures = [each.departure for each in grab.cards]
-        touches, taker = _touches(departures, seats), taker_of(departures, seats) if grab.clear else None
+        taker = taker_of(departures, seats) if grab.clear else None
+        departures = [self._without_earlier_takes(each, seats) for each in departures]
+        touches = _touches(departures, seats)
+        if taker:
+            self._busy_until[taker] = departures[-1].time
         return Taken(
             tuple(each.seen for each in grab.cards),
             grab.clear,
@@ -81,6 +87,16 @@ class Takes:
             touches,
             _touch_slack(touches, taker, departures, seats),
         )
+
+    def _without_earlier_takes(self, departure: Departure, seats: Mapping[str, Point]) -> Departure:
+        """A hand that rested on a card while it was taking others laid no claim to it."""
+
+        def own_part(reach: Reach) -> Reach:
+            busy_until = self._busy_until.get(seat_at(reach.origin, seats), -math.inf)
+            was_busy = reach.touched is not None and reach.touched <= busy_until < reach.time
+            return replace(reach, touched=None, earliest=None) if was_busy else reach
+
+        return replace(departure, reaches=tuple(map(own_part, departure.reaches)))
 
 
 def _touch_slack(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import median
 
 from setvision.game.variants import Variant
@@ -100,8 +100,11 @@ class PlayArea:
         self.outline = convex_hull(self.chosen or corners)
 
     def include(self, quad: Quad, instead_of: Quad | None = None) -> None:
-        middles = [centre(each) for each in (quad, instead_of) if each]
-        self.shrink_to([*(each for each in self.places if all(off_centre(each, at) > 1 for at in middles)), quad])
+        self.leave_out([each for each in (quad, instead_of) if each])
+        self.shrink_to([*self.places, quad])
+
+    def leave_out(self, quads: Sequence[Quad]) -> None:
+        self.shrink_to([each for each in self.places if all(off_centre(each, centre(quad)) > 1 for quad in quads)])
 
     def holds(self, point: Point) -> bool:
         return in_convex(self.outline, point)
@@ -123,8 +126,8 @@ class PlayArea:
         if not self._on_pile(quad):
             self._piles = [*self._piles[-_PILES_KEPT:], quad]
 
-    def forget_piles(self) -> None:
-        self._piles = []
+    def forget_piles(self, is_gone: Callable[[Quad], bool] = lambda _: True) -> None:
+        self._piles = [pile for pile in self._piles if not is_gone(pile)]
 
     def _on_pile(self, quad: Quad) -> bool:
         return any(off_centre(pile, centre(quad)) < 1 for pile in self._piles)

@@ -26,6 +26,7 @@ class Layout:
         self.departures: dict[int, Departure] = {}
         self._gone: dict[Card, Track] = {}
         self._ids = count(1)
+        self._extra_places: list[Quad] = []
 
     @property
     def homes(self) -> list[Quad]:
@@ -48,6 +49,8 @@ class Layout:
         return not self.has_area or self.area.contains(quad) or self.area.is_beside(quad)
 
     def remove(self, track: Track, departure: Departure) -> None:
+        if self.variant.is_full(len(self.tracks)):
+            self._give_up_extra_places()
         self.tracks.remove(track)
         if earlier := self._gone.get(track.card):
             del self.departures[earlier.id]
@@ -74,6 +77,9 @@ class Layout:
             old = self._gone.get(new.card) or self._moved(new)
             self.area.include(new.home, instead_of=old.home if old and self._left_alone(old) else None)
         is_dealt = not all(map(self.knows, joining))
+        if is_dealt:
+            is_extra = len(self.tracks) >= self.variant.layout
+            self._extra_places = [*self._extra_places, *(new.home for new in joining)] if is_extra else []
         for index in reading_order([track.home for track in joining]):
             self._take_in(joining[index])
         if is_dealt and self.variant.is_full(len(self.tracks)):
@@ -86,6 +92,11 @@ class Layout:
         within = [quad for quad in backs if self.area.contains(quad)]
         beside = [quad for quad in backs if quad not in within and self.area.is_beside(quad, newly_dealt=False)]
         return within + beside if self.variant.is_full(len(self.tracks) + len(within + beside)) else within
+
+    def _give_up_extra_places(self) -> None:
+        """Extra cards are not replaced, so won cards may be laid where they were."""
+        vacant = [quad for quad in self._extra_places if not any(track.lies_at(quad) for track in self.tracks)]
+        self.area.leave_out(vacant)
 
     def _take_in(self, new: Track) -> None:
         if moved := self._moved(new):
@@ -123,6 +134,8 @@ class Layout:
             return False  # Its old place has not been seen yet.
         if not old:
             return self.area.is_beside(new.home) and new.belief.seen.confidence > 0.5
+        if any(each.lies_at(new.home) for each in self._left_with(old)):
+            return True  # A wrong take is being put back.
         # One card moved just beyond the edge was tidied. Cards that left together were won.
         if not self._left_alone(old):
             self.area.note_pile(new.home)
@@ -134,7 +147,11 @@ class Layout:
         return next((old for old in self.tracks if old.card == new.card and old.seen_at < new.seen_at), None)
 
     def _left_alone(self, old: Track) -> bool:
-        if old.id not in self.departures:
-            return True
-        apart = (self.departures[each.id].time - self.departures[old.id].time for each in self._gone.values())
-        return sum(abs(seconds) < TAKEN_TOGETHER_SECONDS for seconds in apart) == 1
+        return old.id not in self.departures or len(self._left_with(old)) == 1
+
+    def _left_with(self, old: Track) -> list[Track]:
+        """This card that is gone, and those that left at about the same time."""
+        time = self.departures[old.id].time
+        return [
+            each for each in self._gone.values() if abs(self.departures[each.id].time - time) < TAKEN_TOGETHER_SECONDS
+        ]

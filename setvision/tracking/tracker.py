@@ -81,6 +81,7 @@ class Tracker:
         in_view = [*(track.home for track in (*matched, *come_back)), *self._backs.lying]
         for track in [track for track in self.layout.tracks if track not in matched]:
             self._miss(track, seconds, places, in_view)
+        self.layout.area.forget_piles(lambda pile: self._is_cleared(pile, places))
         self._admit(time, places)
         self._note_unrest(time, seconds, places)
 
@@ -151,6 +152,11 @@ class Tracker:
         if near.covered > 0.05 and wider.in_picture:
             return Prior.UNABLE
         return Prior.WARY if is_touched(places.at(track.home)) else Prior.USUAL
+
+    def _is_cleared(self, pile: Quad, places: Places) -> bool:
+        place = places.at(pile)
+        is_read = any(each.lies_at(pile) for each in self._newcomers.lying)
+        return place.bare > 0.8 and place.still_for > PLAIN_SECONDS and not is_read
 
     def _admit(self, time: float, places: Places) -> None:
         lying = self._newcomers.lying
