@@ -128,6 +128,10 @@ def test_a_count_that_the_contours_do_not_bear_out_is_in_doubt():
     one_cut_open = replace(card.measured, measurements=replace(card.measurements, count=1))
     assert barring_doubt(card, 2) is None
     assert barring_doubt(replace(card, measured=one_cut_open), 2) is Doubt.COVERED
+    all_cut_open = replace(card.measured, measurements=None)
+    suspected = replace(card, learned=replace(card.learned, covered=0.1))
+    assert barring_doubt(suspected, 2) is None
+    assert barring_doubt(replace(suspected, measured=all_cut_open), 2) is Doubt.COVERED
 
 
 def test_a_weak_find_is_a_card_only_with_the_size_and_paper_of_the_others():

@@ -51,7 +51,8 @@ def barring_doubt(candidate: Candidate, number: int, table: Sequence[Candidate] 
         return Doubt.MAYBE_NO_CARD
     found = candidate.measurements
     span = found.span if found and found.count == number else None
-    if found and span is None and number < 3 and narrower_way(view.quad) >= _FEW_PIXELS:
+    is_traceless = candidate.measured and not found and learned and learned.covered > _PERHAPS_COVERED
+    if (found or is_traceless) and span is None and number < 3 and narrower_way(view.quad) >= _FEW_PIXELS:
         return _hiding_doubt(view)  # The contours do not bear the count out, so no margin can be measured.
     suspicion = learned.covered + 1 - max(learned.odds[0]) if learned else _PERHAPS_COVERED
     return None if margins_show(view.crop_bgr, number, span, suspicion) else _hiding_doubt(view)
