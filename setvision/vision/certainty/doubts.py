@@ -50,7 +50,7 @@ def barring_doubt(candidate: Candidate, number: int, table: Sequence[Candidate] 
     if candidate.chance < _SURELY_A_CARD and not _is_from_the_deck(view, table):
         return Doubt.MAYBE_NO_CARD
     found = candidate.measurements
-    span = found.span if found and found.count == number else None
+    span = found.span if found and found.count >= number else None
     is_traceless = candidate.measured and not found and learned and learned.covered > _PERHAPS_COVERED
     if (found or is_traceless) and span is None and number < 3 and narrower_way(view.quad) >= _FEW_PIXELS:
         return _hiding_doubt(view)  # The contours do not bear the count out, so no margin can be measured.

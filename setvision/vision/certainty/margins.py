@@ -33,6 +33,7 @@ _SYMBOL_BLUR, _INTO_SYMBOL = 6, 10
 _EDGE_SLACK = 5
 _COVER_EDGE_BY_SUSPICION = ((0.045, 0.07, 0.12), (50, 16, 8))
 _PLAIN_EDGE, _FAINT_EDGE = 18, 7  # Steps in brightness.
+_STRAY_EDGE_BY_SUSPICION = ((0.02, 0.04), (_PLAIN_EDGE, _FAINT_EDGE))  # A blurred end runs into the margin.
 # Columns just outside and just inside each long side.
 _ACROSS_THE_SIDES = (((0, 4), (_SIDE + 5, _SIDE + 9)), ((_WIDTH - 4, _WIDTH), (_WIDTH - _SIDE - 9, _WIDTH - _SIDE - 5)))
 _OTHER_HALF = slice(_HEIGHT // 2 + 10, -_END - 10)
@@ -57,8 +58,9 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: fl
         return False  # The outline has been drawn out, over a cover or past the other end.
     least = _LEAST_MARGIN[number] * _LENGTH
     cover_edge = float(np.interp(suspicion, *_COVER_EDGE_BY_SUSPICION))
+    stray_edge = float(np.interp(suspicion, *_STRAY_EDGE_BY_SUSPICION))
     ends = zip(_both_ends(crop_bgr, cover_edge), (top, bottom), strict=True)
-    return all(end.shows(first_symbol, least) for end, first_symbol in ends)
+    return all(end.shows(first_symbol, least, stray_edge) for end, first_symbol in ends)
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class _End:
     sharp: Floats
     cover_edge: float
 
-    def shows(self, first_symbol: int, least: float) -> bool:
+    def shows(self, first_symbol: int, least: float, stray_edge: float) -> bool:
         """Whether `least` rows of bare paper lie beyond the symbol that starts at the row `first_symbol`."""
         start = max(0, round(first_symbol - least))
         margin = slice(start, max(1, first_symbol - _SYMBOL_BLUR - _STEP_ROWS))
@@ -84,7 +86,7 @@ class _End:
         if near_end.max() > _PLAIN_EDGE and first_symbol - (_END - _EDGE_SLACK + int(near_end.argmax())) >= least:
             return True
         # The end does not show, as on a white table. Then no edge may cross the margin, and the sides must run on.
-        is_even = self.steps[1, margin].max(initial=0) < _FAINT_EDGE
+        is_even = self.steps[1, margin].max(initial=0) < stray_edge
         return first_symbol - _END >= least and is_even and not self._sides_stop(start)
 
     def _is_crossed(self, margin: slice, first_symbol: int) -> bool:
