@@ -412,6 +412,29 @@ def test_extra_cards_that_are_picked_up_together_can_fill_holes_at_the_far_edge(
     assert set(table.ids) == {*DECK[3:12], *DECK[20:23]}
 
 
+def test_the_edge_of_the_picture_is_no_hand_on_a_card_that_is_dealt_or_put_back(table):
+    edge, whole = quad_at(3, 2), table.at
+    table.at = lambda quad: replace(whole(quad), covered=0.3, beyond=0.3) if quad == edge else whole(quad)
+    for card in (DECK[11], DECK[40]):
+        table.seen.pop()
+        table.wait(2)
+        assert len(table.ids) == 11
+        table.seen.append(read(card, edge))
+        table.wait()
+        assert card in table.ids
+
+
+def test_a_hand_that_passes_for_the_table_hides_a_card_until_it_moves_again(table):
+    table.hands["South", 1], table.untouched_for = centre(table.seen.pop(4).corners), 0
+    table.wait(0.2)
+    table.hands, table.untouched_for = {}, 1
+    table.wait(20)
+    assert len(table.ids) == 12
+    table.untouched_for = 0
+    table.wait()
+    assert len(table.ids) == 11
+
+
 def test_a_hand_that_rested_on_a_card_during_its_own_take_did_not_touch_it_first(table):
     table.lift((("West", 1), DECK[0]))
     table.hands["West", 1] = centre(table.corners(DECK[3]))

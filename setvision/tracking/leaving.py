@@ -25,7 +25,7 @@ class Prior(Enum):
     """How ready the tracker is to believe that a card has gone."""
 
     UNABLE = auto()
-    """An arm ends beside it and no hand shows, so the hand has the table's colour and may be on it."""
+    """A hand that passes for the table may be on it: one came and did not leave, or an arm ends beside it."""
     WARY = auto()
     """A hand is beside it, and a hand can pass for the table."""
     USUAL = auto()
@@ -44,7 +44,11 @@ def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcome
     strangers = [each for each in newcomers.lying if each.certain]
     if any(each.card == track.card for each in strangers):
         return DOUBTFUL_SECONDS
-    if is_covered_by_hand(place) or _share_under(track.home, [each.home for each in newcomers.held]):
+    if (
+        is_covered_by_hand(place)
+        or place.beyond > ENOUGH_TO_TELL
+        or _share_under(track.home, [each.home for each in newcomers.held])
+    ):
         return math.inf
     if any(_is_in_place_of(each, track) for each in strangers):
         return 2 * PLAIN_SECONDS

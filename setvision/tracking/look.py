@@ -17,7 +17,7 @@ _SAMPLES = [(across, along) for across in (-0.6, 0, 0.6) for along in (-0.72, -0
 
 @dataclass(frozen=True)
 class Place:
-    """What shows inside a card's outline, as shares of it. What is beyond the picture counts as `covered`."""
+    """What shows inside a card's outline, as shares of it. What is `beyond` the picture counts as `covered`."""
 
     covered: float = 0
     card: float = 0
@@ -25,7 +25,7 @@ class Place:
     """Of the card that shows, how much has fingers on it."""
     still_for: float = math.inf
     """Seconds since the picture last changed here."""
-    in_picture: bool = True
+    beyond: float = 0
 
     @property
     def bare(self) -> float:
@@ -46,6 +46,8 @@ class Chart:
     card: bytes
     held: bytes
     still: bytes
+    shown: bytes
+    """Zero where a shifted camera no longer sees."""
     _asked: dict[Quad, Place] = field(default_factory=dict, compare=False)
 
     def at(self, quad: Quad) -> Place:
@@ -54,7 +56,7 @@ class Chart:
         return place
 
     def _measure(self, quad: Quad) -> Place:
-        cells = _cells(quad, self.from_table, self.size_wh)
+        cells = [cell for cell in _cells(quad, self.from_table, self.size_wh) if self.shown[cell]]
         person, card, held, still = (
             [*map(each.__getitem__, cells)] for each in (self.person, self.card, self.held, self.still)
         )
@@ -64,7 +66,7 @@ class Chart:
             sum(card) / whole,
             sum(map(mul, card, held)) / 255 / max(sum(card), 1),
             min(still, default=255) / STILL_STEPS_A_SECOND,
-            len(cells) == len(_SAMPLES),
+            1 - len(cells) / len(_SAMPLES),
         )
 
 

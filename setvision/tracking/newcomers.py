@@ -47,7 +47,7 @@ class Newcomers:
             if track not in matched:
                 track.weigh(seconds, -DOUBTFUL_SECONDS)
             elif not same_outline(track.home, matched[track].corners, SAME_PLACE / 2) and matched[track].certain:
-                track.presence, track.home = 0, matched[track].corners
+                track.presence, track.home, track.seen_at = 0, matched[track].corners, time
             else:
                 place = places.at(track.home)
                 track.settle(time, matched[track], place)

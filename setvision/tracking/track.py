@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -31,6 +32,10 @@ class Track:
     """The picture of its place has changed since it was last seen there, or just before it was first seen."""
     handled: bool = False
     """A hand has been over it since it was last seen."""
+    approached: bool = False
+    """Fingertips have been beside it since it was last seen."""
+    stirred_at: float = math.inf
+    """When the picture round it last changed while it did not show."""
     misread_as: Card | None = None
 
     @property
@@ -77,7 +82,7 @@ def is_covered(sighting: SeenCard) -> bool:
 
 
 def is_covered_by_hand(place: Place) -> bool:
-    return place.covered > _TOUCHED
+    return place.covered - place.beyond > _TOUCHED
 
 
 def is_touched(place: Place) -> bool:

@@ -22,6 +22,7 @@ from setvision.tracking.state import FACE_DOWN_ID, TableState
 from setvision.tracking.track import DOUBTFUL_SECONDS, PLAIN_SECONDS, Track, is_touched, match
 
 _SETTLING_SECONDS = 0.5 - 1e-6
+_QUICKEST_LIFT_SECONDS = 0.35  # To reach a card and clear its surroundings again.
 _BESIDE = 5  # From a card's centre, with its edge at 1.
 
 
@@ -127,6 +128,9 @@ class Tracker:
             self._stirred_at = self._latest.time
         track.handled = not sighting and (track.handled or is_touched(place))
         track.disturbed = not sighting and (track.disturbed or track.handled or place.still_for < seconds)
+        track.approached = not sighting and (track.approached or self._has_fingers_beside(track))
+        if not sighting and min(place.still_for, places.at(scaled_about_centre(track.home, 2.6)).still_for) == 0:
+            track.stirred_at = self._latest.time
 
     def _miss(self, track: Track, seconds: float, places: Places, in_view: Sequence[Quad]) -> None:
         strangers = self._newcomers.lying
@@ -146,12 +150,17 @@ class Tracker:
     def _prior(self, track: Track, places: Places) -> Prior:
         if self.layout.is_being_taken_from(self._latest.time):
             return Prior.EXPECTANT
-        if any(off_centre(track.home, tips.point) < _BESIDE for tips in self._latest.fingertips):
+        if track.approached and 0 < track.stirred_at - track.seen_at < _QUICKEST_LIFT_SECONDS:
+            return Prior.UNABLE
+        if self._has_fingers_beside(track):
             return Prior.WARY
         near, wider = (places.at(scaled_about_centre(track.home, size)) for size in (2.2, 2.6))
-        if near.covered > 0.05 and wider.in_picture:
+        if near.covered > 0.05 and not wider.beyond:
             return Prior.UNABLE
         return Prior.WARY if is_touched(places.at(track.home)) else Prior.USUAL
+
+    def _has_fingers_beside(self, track: Track) -> bool:
+        return any(off_centre(track.home, tips.point) < _BESIDE for tips in self._latest.fingertips)
 
     def _is_cleared(self, pile: Quad, places: Places) -> bool:
         place = places.at(pile)
@@ -166,6 +175,7 @@ class Tracker:
         if ready and (self.layout.has_area or not is_early):
             for track in self.layout.admit(ready, places):
                 self._newcomers.remove(track)
+                self._stirred_at = max(self._stirred_at, time - places.at(track.home).still_for)
 
     def _note_unrest(self, time: float, seconds: float, places: Places) -> None:
         awaited = [each for each in self.layout.believed(self._newcomers.lying) if each.presence < 1]

@@ -118,13 +118,14 @@ class Eyes:
             self._outlook, self._looked_at = self._backdrop.look_out(), time
         outlook, middle = self._outlook, LOOKOUT_STRIDE // 2
         self._still = cv2.erode(self._motion.still_seconds, _CELL)[middle::LOOKOUT_STRIDE, middle::LOOKOUT_STRIDE]
-        unseen = self._motion.steadier.shown[middle::LOOKOUT_STRIDE, middle::LOOKOUT_STRIDE] == 0
+        shown = self._motion.steadier.shown[middle::LOOKOUT_STRIDE, middle::LOOKOUT_STRIDE] != 0
         person, card, held = (
             cv2.convertScaleAbs(chances, alpha=255).tobytes()
-            for chances in (np.maximum(outlook.person, unseen), outlook.card * ~unseen, outlook.held)
+            for chances in (outlook.person, outlook.card, outlook.held)
         )
         still = cv2.convertScaleAbs(self._still, alpha=STILL_STEPS_A_SECOND).tobytes()
-        return Chart((unseen.shape[1], unseen.shape[0]), _flat(_TO_CELLS @ self._to_steady), person, card, held, still)
+        size_wh, from_table = (shown.shape[1], shown.shape[0]), _flat(_TO_CELLS @ self._to_steady)
+        return Chart(size_wh, from_table, person, card, held, still, shown.tobytes())
 
     def _is_worth_a_search(self, time: float, chart: Chart) -> bool:
         """Whether something like a card has come to rest unread, or enough has changed to be worth a look."""
