@@ -119,6 +119,7 @@ def test_a_cover_of_the_papers_own_colour_never_gives_a_certain_wrong_reading(se
 def test_two_symbols_with_room_for_a_third_at_one_end_are_in_doubt():
     paper = np.full((192, 128, 3), 200, np.uint8)
     assert margins_show(paper, 2, (25, 55, 101, 137), suspicion=0.15)
+    assert not margins_show(paper, 2, (25, 55, 101, 137), suspicion=0.7)
     assert not margins_show(paper, 2, (25, 67, 101, 139), suspicion=0.15)
 
 

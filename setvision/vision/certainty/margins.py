@@ -23,6 +23,7 @@ _LENGTH = _HEIGHT - 2 * _END
 _USUAL_MARGIN = {1: 0.37, 2: 0.22}
 _LEAST_MARGIN = {1: 0.32, 2: 0.195}
 _GREATEST_MARGIN, _SUSPECT = {1: 0.44, 2: 0.298}, 0.1
+_PAST_PROOF = 0.6  # A cover of the paper's own colour has no edge to find.
 _OFF_CENTRE = 0.085 * _WIDTH
 _OFF_CENTRE_ALONG_BY_SUSPICION = ((0.03, 0.05), (0.05 * _LENGTH, 0.032 * _LENGTH))
 _STRIPS = ((_SIDE + 4, _SIDE + 10), (_WIDTH // 2 - 12, _WIDTH // 2 + 12), (_WIDTH - _SIDE - 10, _WIDTH - _SIDE - 4))
@@ -50,6 +51,8 @@ def margins_show(crop_bgr: Pixels, number: int, span: Span | None, suspicion: fl
         return False
     if number == 3:
         return True
+    if suspicion > _PAST_PROOF:
+        return False
     usual = _END + round(_USUAL_MARGIN[number] * _LENGTH)
     top, bottom = (span[1], _HEIGHT - span[3]) if span else (usual, usual)
     if abs(top - bottom) / 2 > np.interp(suspicion, *_OFF_CENTRE_ALONG_BY_SUSPICION):
