@@ -16,11 +16,16 @@ def varied(pictures_bgr: Tensor, tint: float) -> Tensor:
     pictures = torch.lerp(pictures.mean(3, keepdim=True), pictures, 0.85 + 0.3 * vividness) * (
         tints * (0.9 + 0.2 * gain)
     )
-    return pictures.addcmul_(torch.randn_like(pictures), 3 * noise**3).clamp_(0, 255)
+    grain = torch.randn_like(pictures[:1])  # Drawing one for each picture would take a fifth of the training's time.
+    return pictures.addcmul_(grain, 3 * noise**3).clamp_(0, 255)
 
 
-def answers_of(network: nn.Module, pictures: Tensor) -> Tensor:
-    """The network's answers for pictures (n, height, width, channels)."""
-    inputs = ((pictures - io.INPUT_MIDDLE) / io.INPUT_SPREAD).permute(0, 3, 1, 2)
-    with torch.autocast("cuda", torch.bfloat16, enabled=pictures.is_cuda):
+def as_inputs(pictures: Tensor) -> Tensor:
+    """Pictures (n, height, width, channels) as a network takes them."""
+    return ((pictures.float() - io.INPUT_MIDDLE) / io.INPUT_SPREAD).permute(0, 3, 1, 2)
+
+
+def answers_of(network: nn.Module, inputs: Tensor) -> Tensor:
+    is_quicker = inputs.is_cuda or torch.cpu._is_avx512_bf16_supported()
+    with torch.autocast(inputs.device.type, torch.bfloat16, enabled=is_quicker):
         return network(inputs).float()

@@ -1,12 +1,14 @@
-"""Fit the weighing of the answers that the networks in models/ give: `python -m training.calibrate`.
+"""Fit the weighing of the answers that the networks in models/ give: `python -m training.calibrate [SHARED]`.
 
-On the pictures that it was trained on, a network knows best and is rightly sure. Real cameras differ from the
-renderer's, so these scenes go through a second round of processing that the networks have never met.
+On the pictures that it was trained on, a network knows best and is rightly sure. So the rendered scenes go through a
+second round of processing that the networks have never met, and the real pictures in SHARED count for more.
 """
 
 from __future__ import annotations
 
 import json
+import math
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,27 +18,29 @@ import numpy as np
 from scipy.optimize import minimize  # type: ignore[import-untyped]
 from scipy.special import log_softmax  # type: ignore[import-untyped]
 
+from setvision import parse_card
 from setvision.game.cards import FEATURES, Card, Shape
 from setvision.geometry import centre, off_centre
 from setvision.pictures.arrays import Floats, Pixels
-from setvision.vision.candidates import Candidate, FrameReader
+from setvision.vision.candidates import Candidate, FrameReader, apart
 from setvision.vision.certainty import calibration
-from setvision.vision.certainty.inks import ink_likeness
+from setvision.vision.certainty.inks import KnownInks
 from setvision.vision.finder import find_outlines
 from setvision.vision.network_io import FEATURE_LOGITS
 from setvision.vision.pipeline import READERS
+from setvision.vision.search import search
+from training.real_photos import COLLECTIONS, Labelled, as_poor_webcam, labelled
 from training.render.chance import Rng, log_uniform
 from training.render.scenes import Scene, random_scene
 
-_SCENES = 600
+_SCENES = 400
 _SCENE_WH = (480, 384)
 _FINDER_SIDE = 288
 _IN_VIEW, _HALF_IN_VIEW = 0.9, 0.5
 _ON_THE_CARD, _OFF_THE_CARD = 0.4, 1
 _SHRINKAGE = 1e-4
-_GHOST_COPIES = {"both": 25, "learned": 25, "measured": 3}  # Real clutter fools the network more than rendered does.
-# The network has learnt the renderer's habits and the measured reader has not, so these scenes undervalue the latter.
-_LEAST_WEIGHTS = {"constant": None, "measured, large card": 0.8, "measured, tidy": 1.5, "like the table's inks": 0.5}
+_REAL_COPIES = 4
+_GHOST_COPIES = 5  # A card that is invented spoils more than one that is marked as unread.
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Example:
     card: Card | None
     is_in_view: bool
     inks: tuple[float, ...] = (1, 1, 1)
+    is_real: bool = False
 
 
 def scenes(seed: int, count: int) -> Iterator[Scene]:
@@ -57,14 +62,37 @@ def scenes(seed: int, count: int) -> Iterator[Scene]:
         yield replace(scene, picture_bgr=_through_another_camera(rng, scene.picture_bgr))
 
 
-def examples(rendered: Iterable[Scene]) -> Iterator[Example]:
+def rendered_examples(rendered: Iterable[Scene]) -> Iterator[Example]:
     for scene in rendered:
-        outlines = find_outlines(scene.picture_bgr, _FINDER_SIDE)
-        found = list(_matched(FrameReader(scene.picture_bgr).read(*outlines), scene))
-        faces = [each for each in found if each.card]
-        for each, inks in zip(faces, ink_likeness([each.candidate for each in faces]), strict=True):
-            yield replace(each, inks=inks)
-        yield from (each for each in found if not each.card)
+        candidates = FrameReader(scene.picture_bgr).read(*find_outlines(scene.picture_bgr, _FINDER_SIDE))
+        yield from _with_inks(list(_matched(candidates, scene)))
+
+
+def real_examples(shared: Path) -> Iterator[Example]:
+    """From the pictures that are not held out, as they are and as a poor webcam sees them."""
+    rng = np.random.default_rng(0)
+    for photo in (each for name in COLLECTIONS for each in labelled(shared / name) if not each.is_held_out):
+        for picture in (pixels := photo.pixels(), as_poor_webcam(pixels, rng)):
+            yield from _with_inks(list(_labelled(search(FrameReader(picture)), photo, picture.shape[1::-1])))
+
+
+def _with_inks(found: Sequence[Example]) -> Iterator[Example]:
+    inks = KnownInks()
+    inks.learn([each.candidate for each in found if each.card])
+    return (replace(each, inks=inks.likeness(each.candidate)) for each in found)
+
+
+def _labelled(candidates: Sequence[Candidate], photo: Labelled, size_wh: Sequence[int]) -> Iterator[Example]:
+    """Outlines that are near a card but not on it are left out."""
+    places = [(tuple(np.multiply(each["centre"], size_wh)), each["card"]) for each in photo.label["cards"]]
+    reach = photo.label["card_size"] * max(size_wh) / 2
+    for candidate in apart(sorted(candidates, key=lambda each: -each.strength)):
+        quad = candidate.view.quad
+        names = [name for place, name in places if off_centre(quad, place) < _ON_THE_CARD]
+        if len(names) == 1 and names[0]:
+            yield Example(candidate, parse_card(names[0]), True, is_real=True)
+        elif all(math.dist(place, centre(quad)) > reach for place, _ in places):
+            yield Example(candidate, None, False, is_real=True)
 
 
 def _through_another_camera(rng: Rng, picture_bgr: Pixels) -> Pixels:
@@ -85,21 +113,21 @@ def _matched(candidates: Sequence[Candidate], scene: Scene) -> Iterator[Example]
     for candidate in candidates:
         middle = centre(candidate.view.quad)
         distances = ((off_centre(quad, middle), -each.visible, each.card) for quad, each in faces)
-        apart, hidden, card = min(distances, key=lambda found: found[:2], default=(np.inf, 0, None))
-        if apart > _OFF_THE_CARD:
+        distance, hidden, card = min(distances, key=lambda found: found[:2], default=(np.inf, 0, None))
+        if distance > _OFF_THE_CARD:
             yield Example(candidate, None, False)
-        elif apart < _ON_THE_CARD and -hidden > _HALF_IN_VIEW:
+        elif distance < _ON_THE_CARD and -hidden > _HALF_IN_VIEW:
             yield Example(candidate, card, -hidden > _IN_VIEW)
 
 
 def fitted(found: Sequence[Example], reader: str) -> dict[str, dict[str, float]]:
     """The weight of each term, for each feature and then for being a card."""
     features, answers, cards, is_card = [], [], [], []
-    for each in found:
+    for each in (one for one in found for _ in range(_REAL_COPIES if one.is_real else 1)):
         learned = each.candidate.learned if reader != "measured" else None
         measured = each.candidate.measured if reader != "learned" else None
         terms = calibration.card_terms(each.candidate.strength, learned, measured)
-        copies = 1 if each.card else _GHOST_COPIES[reader]
+        copies = 1 if each.card else _GHOST_COPIES
         cards += [[np.zeros(len(terms)), terms]] * copies
         is_card += [int(each.card is not None)] * copies
         if each.card and each.is_in_view:
@@ -122,7 +150,7 @@ def _likeliest_weights(names: Sequence[str], terms: Floats, right: Floats) -> di
         slope = np.einsum("ec,ect->t", np.exp(logs) - chosen, terms) / len(terms) + 2 * _SHRINKAGE * weights
         return -(logs * chosen).sum() / len(terms) + _SHRINKAGE * weights @ weights, slope
 
-    bounds = [(_LEAST_WEIGHTS.get(name, 0), None) for name in names]
+    bounds = [(None if name == "constant" else 0, None) for name in names]
     best = minimize(loss_and_slope, np.ones(len(names)), jac=True, bounds=bounds).x * terms.any(axis=(0, 1))
     return {name: round(float(weight), 3) for name, weight in zip(names, best, strict=True)}
 
@@ -134,4 +162,5 @@ def store(found: Sequence[Example]) -> None:
 
 
 if __name__ == "__main__":
-    store(list(examples(scenes(1, _SCENES))))
+    real = real_examples(Path(sys.argv[1])) if sys.argv[1:] else ()
+    store([*rendered_examples(scenes(1, _SCENES)), *real])

@@ -12,16 +12,17 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from training.inheriting import inherit
 from training.plan import Plan
 
 _WARM_UP_STEPS = 200
 _CHECKPOINT_STEPS = 1000
 
 
-def started(network: nn.Module, output: Path, plan: Plan) -> nn.Module:
-    """The network on the plan's device, with the plan's earlier weights if it names any."""
+def started(network: nn.Module, output: Path, plan: Plan, inputs: Tensor) -> nn.Module:
+    """The network on the plan's device, with the plan's earlier weights if it names any. `inputs` is a large batch."""
     if plan.start:
-        network.load_state_dict(torch.load(plan.start / f"{output.stem}.pt", "cpu"))
+        inherit(network, plan.start / output.name, inputs.cpu())
     return network.to(plan.device)
 
 
@@ -36,7 +37,7 @@ def fit(
 ) -> None:
     """Train with AdamW, at a rate that falls to nothing by the last step or the last minute.
 
-    An unfinished run resumes from the checkpoint beside `output`. The weights are left there too, to carry on from.
+    An unfinished run resumes from the checkpoint beside `output`.
     """
     network.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.03, fused=True)
@@ -60,7 +61,7 @@ def fit(
             print(f"{output.stem}: step {step + 1}, loss {torch.stack(losses).mean():.4f}, {spent:.1f} min", flush=True)
             losses = []
             torch.save((step + 1, network.state_dict(), optimiser.state_dict()), checkpoint)
-    torch.save(network.state_dict(), output.with_suffix(".pt"))
+            _export(network, example, output)
     _export(network, example, output)
     checkpoint.unlink(missing_ok=True)
 

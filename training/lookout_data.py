@@ -10,12 +10,12 @@ import cv2
 import numpy as np
 
 from setvision.game.cards import card_from_code
-from setvision.pictures.arrays import Floats, Pixels, warped
+from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, warped
 from setvision.watching import lookout_io as io
 from training.lookout_camera import filmed
 from training.render import arms, layouts
 from training.render.canvas import NOT_A_CARD, Canvas
-from training.render.chance import Bgr, Rng, any_colour, log_uniform, smooth_noise
+from training.render.chance import Bgr, Rng, any_colour, log_uniform, rotation, smooth_noise
 from training.render.doodles import scatter_doodles
 from training.render.faces import CARD_MM, draw_face, random_printing
 from training.render.hands import add_object
@@ -27,7 +27,9 @@ CELLS_WH = (SIZE_WH[0] // io.LOOKOUT_STRIDE, SIZE_WH[1] // io.LOOKOUT_STRIDE)
 
 _DECKS, _FACES_A_DECK, _PAIRS_A_TABLE = 50, 10, 4
 _LYING, _HELD, _PERSON = range(3)  # What is on top.
+_CHANGES = ("goes", "goes", "goes", "comes", "swapped", "nudged", "gap", "gap")
 _TIP_SPREAD = 0.2  # Card lengths.
+_PIXEL_CENTRES = np.dstack(np.meshgrid(*map(range, SIZE_WH))).astype(np.float32)
 _CELL_CENTRES = (np.dstack(np.meshgrid(*map(range, CELLS_WH))) + 0.5) * io.LOOKOUT_STRIDE - 0.5
 
 Laid = tuple[Pixels, Floats]
@@ -62,11 +64,13 @@ def _deck(number: int) -> tuple[list[Pixels], Bgr]:
 def _tables(rng: Rng) -> Iterator[_Table]:
     while True:
         faces, paper = _deck(int(rng.integers(_DECKS)))
-        card_px = log_uniform(rng, 20, 42) if rng.random() < 0.7 else log_uniform(rng, 14, 80)
+        card_px = log_uniform(rng, 22, 46) if rng.random() < 0.75 else log_uniform(rng, 14, 80)
         face_wh = round(card_px * 0.8), round(card_px * 1.25)
         faces = [cv2.resize(face, face_wh, interpolation=cv2.INTER_AREA) for face in faces]
         surface = random_surface(rng, SIZE_WH, card_px, paper)
-        if rng.random() < 0.12:
+        if rng.random() < 0.36:
+            surface = _under_a_sheet(rng, surface, paper, card_px)
+        elif rng.random() < 0.12:
             scatter_doodles(rng, surface, int(rng.integers(10, 70)), card_px * rng.uniform(0.2, 0.7))
         if rng.random() < 0.2:  # A mat, or the floor.
             edge = smooth_noise(rng, SIZE_WH, (400, 400)) > 0
@@ -74,6 +78,26 @@ def _tables(rng: Rng) -> Iterator[_Table]:
         for turn in range(_PAIRS_A_TABLE):
             flipped = surface[:: 1 - turn // 2 * 2, :: 1 - turn % 2 * 2]
             yield _Table(cv2.convertScaleAbs(flipped, alpha=rng.uniform(0.6, 1.05)), faces, paper, card_px)
+
+
+def _under_a_sheet(rng: Rng, surface_bgr: Pixels, paper: Bgr, card_px: float) -> Pixels:
+    """Creased paper or a white cloth, on which only its ink shows a card. It may be whiter than the cards are."""
+    colour = np.multiply(paper, rng.uniform(0.85, 1.12) * np.exp(rng.normal(0, 0.045, 3)))
+    light = np.exp(smooth_noise(rng, SIZE_WH, (card_px * log_uniform(rng, 0.5, 5),) * 2) * rng.uniform(0, 0.05))
+    for turn in rng.integers(2, size=rng.integers(9)) * np.pi / 2 + rng.uniform(0, 7) * rng.integers(2):
+        way = rotation(turn + rng.normal(0, 0.1))[0]
+        beyond = (_PIXEL_CENTRES - rng.uniform((0, 0), SIZE_WH).astype(np.float32)) @ way
+        fold = rng.normal(0, 0.04) * np.sign(beyond) / (1 + np.abs(beyond) / card_px)
+        light *= 1 + fold + rng.normal(-0.05, 0.07) * (np.abs(beyond) < rng.uniform(0.4, 1.2))
+    sheet = cv2.merge([cv2.convertScaleAbs(light, alpha=level) for level in colour])
+    if rng.random() < 0.25:  # A pale print.
+        sheet = cv2.addWeighted(sheet, 1 - (share := rng.uniform(0.05, 0.35)), surface_bgr, share, 0)
+    if rng.random() < 0.5:
+        corners = (
+            UNIT_SQUARE + (UNIT_SQUARE - 0.5) * rng.uniform(-0.45, 0.3, 2) + rng.normal(0, 0.03, (4, 2))
+        ) * SIZE_WH
+        return np.asarray(cv2.copyTo(sheet, arms.silhouette([corners], np.eye(3), SIZE_WH), surface_bgr))
+    return sheet
 
 
 class _Scene:
@@ -84,6 +108,8 @@ class _Scene:
         yaw = rng.normal(0, 0.05) + rng.integers(2) * np.pi / 2 if rng.random() < 0.75 else rng.uniform(0, 7)
         self.view = layouts.camera_view(SIZE_WH, table.card_px, tilt, self.reach * rng.uniform(2, 5), yaw)
         self.shadow = (rng.normal(0, 0.25 * table.card_px, 2), rng.uniform(0.1, 0.55) * (rng.random() < 0.8))
+        self.places: list[Floats] = []
+        self.gripped: list[Floats] = []
         self.tips = np.zeros(CELLS_WH[::-1])
         self.to_seat = np.zeros((*CELLS_WH[::-1], 2))
 
@@ -122,8 +148,11 @@ class _Scene:
     def _face(self, back_chance: float = 0.04) -> Pixels:
         return self.table.faces[-1 if self.rng.random() < back_chance else self.rng.integers(_FACES_A_DECK)]
 
-    def _anywhere(self) -> Floats:
-        return np.asarray(warped([self.rng.uniform((0, 0), SIZE_WH)], np.linalg.inv(self.view))[0])
+    def _anywhere(self, at_edge: bool = False) -> Floats:
+        offset = self.rng.uniform(-0.5, 0.5, 2)
+        if at_edge:
+            offset *= self.rng.uniform(0.42, 0.5) / np.abs(offset).max()
+        return np.asarray(warped([(offset + 0.5) * SIZE_WH], np.linalg.inv(self.view))[0])
 
     def _cards(self) -> tuple[list[Laid], list[Laid]]:
         """What lay there earlier, and what lies there now."""
@@ -132,17 +161,20 @@ class _Scene:
         places = layouts.grid(rng, columns * rows, columns, log_uniform(rng, 2, 35) - 2, log_uniform(rng, 0.1, 1.5))
         shift = rng.normal(0, self.reach / 8, 2)
         places = [place + shift for place in places] if rng.random() < 0.9 else layouts.scatter(rng, 12, self.reach, 70)
-        for middle in (self._anywhere() for _ in range(rng.integers(3))):  # Piles.
-            places += [layouts.card_at(middle + rng.normal(0, 6, 2), rng.normal(0, 0.3)) for _ in range(3)]
-        earlier, later, restless = [], [], rng.choice([0.1, 0.3, 0.9], p=[0.3, 0.62, 0.08])
-        for place in (place for place in places if layouts.nearness(place, self.view) > 0.4):
+        self.places = places = [place for place in places if layouts.nearness(place, self.view) > 0.4]
+        earlier, later, restless = [], [], rng.choice([0.1, 0.4, 0.9], p=[0.2, 0.72, 0.08])
+        for place in places:
             laid, nudged = (self._face(), place), place + rng.normal(0, 5, 2)
-            change = (
-                rng.choice(["goes", "goes", "comes", "swapped", "nudged", "gap"]) if rng.random() < restless else ""
-            )
+            change = rng.choice(_CHANGES) if rng.random() < restless else ""
             earlier += [laid] * (change not in ("comes", "gap"))
             new = {"swapped": (self._face(0.2), nudged), "nudged": (laid[0], nudged)}.get(change, laid)
             later += [new] * (change not in ("goes", "gap"))
+        for _ in range(rng.integers(3)):  # Piles, often new ones at the picture's edge, where they are like a fist.
+            middle, turn = self._anywhere(at_edge=rng.random() < 0.6), rng.uniform(0, 7)
+            heap = (layouts.card_at(middle + rng.normal(0, 6, 2), turn + rng.normal(0, 0.3)) for _ in range(3))
+            pile = [(self._face(), place) for place in heap if layouts.nearness(place, self.view) > 0.4]
+            earlier += pile * (rng.random() < 0.4)
+            later += pile
         return earlier, later
 
     def _laid_out(self, later: list[Laid], earlier: list[Laid]) -> tuple[Canvas, Canvas]:
@@ -151,13 +183,14 @@ class _Scene:
             prop = cv2.resize(random_prop(rng), self._face().shape[1::-1], interpolation=cv2.INTER_AREA)
             place = layouts.card_at((0, 0), rng.uniform(0, 7)) * rng.uniform(1.3, 2) + self._anywhere()
             surface.lay(prop, arms.in_picture(place, self.view))
-        if rng.random() < 0.35:
-            self._mark_places(surface.picture, [place for _, place in earlier])
+        if rng.random() < 0.45:
+            self._mark_places(surface.picture, self.places)
         canvases = Canvas(surface.picture.copy()), Canvas(surface.picture.copy())
-        shadow = (rng.normal(0, 0.5), rng.normal(0, 0.5), rng.uniform(0, 0.5))
+        shadow = (rng.normal(0, 0.5), rng.normal(0, 0.5), rng.uniform(0, 0.7) ** 2)
+        dimming = rng.uniform(0.82, 1) if rng.random() < 0.5 else 1
         for canvas, laid in zip(canvases, (later, earlier), strict=True):
             for face, place in laid:
-                canvas.lay(face, warped(place, self.view), _LYING, shadow)
+                canvas.lay(cv2.convertScaleAbs(face, alpha=dimming), warped(place, self.view), _LYING, shadow)
             if rng.random() < 0.08:
                 add_object(rng, canvas, rng.uniform((0, 0), SIZE_WH), card_px)
         return canvases
@@ -165,7 +198,7 @@ class _Scene:
     def _mark_places(self, surface_bgr: Pixels, places: list[Floats]) -> None:
         """What a card uncovers may be unlike anything round it: a plain patch, a stain or another part of a print."""
         rng = self.rng
-        patch = cv2.blur(surface_bgr, (int(rng.choice([3, 9, 31])),) * 2) * np.float32(rng.uniform(0.8, 1.2))
+        patch = cv2.blur(surface_bgr, (int(rng.choice([3, 9, 31])),) * 2) * np.float32(np.exp(rng.normal(0, 0.08)))
         patch += smooth_noise(rng, SIZE_WH, (12, 12))[..., None] * rng.uniform(0, 8)
         larger = [(place - place.mean(axis=0)) * rng.uniform(1, 1.2) + place.mean(axis=0) for place in places]
         cv2.copyTo(cv2.convertScaleAbs(patch), arms.silhouette(larger, self.view, SIZE_WH), surface_bgr)
@@ -184,6 +217,9 @@ class _Scene:
         tip = self._anywhere()
         if lying and rng.random() < 0.65:
             tip = lying[rng.integers(len(lying))][1].mean(axis=0) + rng.normal(0, 22, 2)
+        if self.gripped and rng.random() < 0.4:  # A race, a tug or a handing over.
+            tip = self.gripped[-1] + rng.normal(0, 45, 2)
+        self.gripped.append(tip)
         figure = arms.random_arm(rng, tip, radians)
         if rng.random() < 0.08:  # Only its shadow is in the picture.
             self._shade(canvas, arms.silhouette([*figure.body, *figure.fingers], self.view, SIZE_WH))

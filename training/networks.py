@@ -21,11 +21,11 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.to_8 = nn.Sequential(_conv(3, 16, 2), _conv(16, 24, 2), _conv(24, 40, 2), _conv(40, 40))
-        self.to_16 = nn.Sequential(_conv(40, 64, 2), _conv(64, 64))
-        self.to_32 = nn.Sequential(_conv(64, 64, 2), _conv(64, 64), _conv(64, 64, dilation=2))
-        self.back_16 = nn.Sequential(_conv(64, 64), _conv(64, 40, kernel=1))
-        self.head = nn.Sequential(_conv(40, 40), nn.Conv2d(40, io.FINDER_CHANNELS, 1))
+        self.to_8 = nn.Sequential(_conv(3, 8, 2), _conv(8, 24, 2), _conv(24, 32, 2), _conv(32, 32))
+        self.to_16 = nn.Sequential(_conv(32, 48, 2), _conv(48, 48))
+        self.to_32 = nn.Sequential(_conv(48, 64, 2), _conv(64, 64), _conv(64, 48, dilation=2))
+        self.back_16 = nn.Sequential(_conv(48, 48), _conv(48, 32, kernel=1))
+        self.head = nn.Sequential(_conv(32, 32), nn.Conv2d(32, io.FINDER_CHANNELS, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
         at_8 = self.to_8(pictures)

@@ -9,7 +9,10 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Plan:
-    """`effort` scales the number of steps, and `minutes` cuts them short. `start` is a folder of earlier weights."""
+    """`effort` scales the number of steps, and `minutes` cuts them short.
+
+    `start` is a folder of earlier weights, and `pace` scales the learning rate.
+    """
 
     seed: int = 1
     effort: float = 1
@@ -17,3 +20,4 @@ class Plan:
     device: str = "cpu"
     renderers: int = 1
     start: Path | None = None
+    pace: float = 1

@@ -47,7 +47,7 @@ def render_examples(seed: int, count: int) -> tuple[Pixels, Floats]:
 def _examples(seed: int) -> Iterator[tuple[Pixels, Label]]:
     rng = np.random.default_rng([seed, 1])
     while True:
-        card_px = log_uniform(rng, 46, 110) if rng.random() < 0.3 else log_uniform(rng, 95, 200)
+        card_px = log_uniform(rng, 46, 110) if rng.random() < 0.3 else log_uniform(rng, 95, 225)
         side = int(min(card_px * 3.8, card_px * 1.7 + 180))
         scene = random_scene(rng, (side, side), card_px, max_blur=rng.uniform(0.3, 0.5 + card_px / 120))
         for corners, label in _outlines(rng, scene, card_px):

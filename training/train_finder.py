@@ -11,13 +11,13 @@ from torch.nn import functional
 
 from setvision.vision import network_io as io
 from training import finder_data
-from training.batches import answers_of, varied
+from training.batches import answers_of, as_inputs, varied
 from training.fitting import fit, started
 from training.networks import Finder
 from training.plan import Plan
 from training.stock import stocked
 
-_STEPS = 23_000
+_STEPS = 40_000
 _PART = 64
 _BATCH = {"cpu": 6, "cuda": 96}
 _CAPACITY = {"cpu": 12_000, "cuda": 90_000}
@@ -26,16 +26,17 @@ _SINES = (io.LONG_AXIS.start + 2, io.SHORT_AXIS.start + 2)
 
 
 def train(output: Path, plan: Plan) -> None:
-    network, device = started(Finder(), output, plan), plan.device
+    device = plan.device
     random.seed(plan.seed)
     with stocked(finder_data.render_examples, plan.seed, _PART, _CAPACITY[device], plan.renderers, device) as stock:
+        network = started(Finder(), output, plan, as_inputs(stock.draw(_PART)[0]))
 
         def loss_at(_: int) -> Tensor:
             pictures, wanted = _reflected(*stock.draw(_BATCH[device]))
-            return _loss(answers_of(network, varied(pictures, 0.04)).permute(0, 2, 3, 1), wanted)
+            return _loss(answers_of(network, as_inputs(varied(pictures, 0.04))).permute(0, 2, 3, 1), wanted)
 
         example = torch.zeros(1, 3, finder_data.SIDE, finder_data.SIDE)
-        fit(network, loss_at, round(_STEPS * plan.effort), 4e-3, example, output, plan.minutes)
+        fit(network, loss_at, round(_STEPS * plan.effort), 4e-3 * plan.pace, example, output, plan.minutes)
         print(f"finder: {stock.rendered} scenes")
 
 

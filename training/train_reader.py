@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from setvision.vision import network_io as io
 from training import reader_data as data
-from training.batches import answers_of, varied
+from training.batches import answers_of, as_inputs, varied
 from training.fitting import fit, started
 from training.networks import Reader
 from training.plan import Plan
@@ -24,23 +24,28 @@ _CAPACITY = {"cpu": 200_000, "cuda": 1_600_000}
 
 
 def train(output: Path, plan: Plan) -> None:
-    network, device = started(Reader(), output, plan), plan.device
+    device = plan.device
     random.seed(plan.seed)
     mirrors = [torch.tensor(io.mirrored_shifts(torch.eye(8).numpy(), axis)).float().to(device) for axis in (0, 1)]
     with stocked(data.render_examples, plan.seed, _PART, _CAPACITY[device], plan.renderers, device) as stock:
+        network = started(Reader(), output, plan, _inputs(*stock.draw(_PART)))
 
         def loss_at(_: int) -> Tensor:
             crops, labels = stock.draw(_BATCH[device])
             for axis in (0, 1):
                 if random.random() < 0.5:
                     crops, labels[:, data.SHIFTS] = crops.flip(2 - axis), labels[:, data.SHIFTS] @ mirrors[axis]
-            papers = labels[:, None, None, data.PAPER]
-            papers = (papers + 4 * torch.randn_like(papers)).expand(-1, *io.READER_WH[::-1], -1)
-            return _loss(answers_of(network, torch.cat([varied(crops, 0.008), papers], 3)), labels)
+            return _loss(answers_of(network, _inputs(crops, labels)), labels)
 
         example = torch.zeros(1, io.READER_CHANNELS, *io.READER_WH[::-1])
-        fit(network, loss_at, round(_STEPS * plan.effort), 3e-3, example, output, plan.minutes)
+        fit(network, loss_at, round(_STEPS * plan.effort), 3e-3 * plan.pace, example, output, plan.minutes)
         print(f"reader: {stock.rendered} crops")
+
+
+def _inputs(crops: Tensor, labels: Tensor) -> Tensor:
+    papers = labels[:, None, None, data.PAPER]
+    papers = (papers + 4 * torch.randn_like(papers)).expand(-1, *io.READER_WH[::-1], -1)
+    return as_inputs(torch.cat([varied(crops, 0.008), papers], 3))
 
 
 def _loss(logits: Tensor, labels: Tensor) -> Tensor:

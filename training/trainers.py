@@ -21,6 +21,6 @@ def train(name: str, folder: Path, plan: Plan) -> None:
     torch.backends.cudnn.benchmark = True
     output = folder / f"{name}.onnx"
     if name == "lookout":
-        train_lookout.train(output, plan.seed, plan.effort)
+        train_lookout.train(output, plan)
     else:
         (train_finder if name == "finder" else train_reader).train(output, plan)

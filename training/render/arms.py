@@ -43,7 +43,7 @@ class Figure:
 def random_arm(rng: Rng, tip_mm: Floats, radians: float) -> Figure:
     """An arm that grips at `tip_mm`, and comes from the direction `radians`."""
     reaches = np.array(list(_POSES.values())[rng.integers(len(_POSES))]) * rng.uniform(0.8, 1.1, 4)
-    spread, thickness = rng.uniform(0, 1) ** 2, rng.uniform(0.17, 0.25)
+    spread, thickness = rng.uniform(0, 1.1) ** 2, rng.uniform(0.17, 0.25)
     fingers, ends = [], []
     for knuckle, length in zip(_KNUCKLES, reaches * _FINGER_LENGTHS, strict=True):
         way = np.array([-1, 0]) @ rotation(-knuckle[1] * spread * 1.6 + rng.normal(0, 0.05))
@@ -74,7 +74,7 @@ def random_arm(rng: Rng, tip_mm: Floats, radians: float) -> Figure:
     nails = [_limb(end, (end[0] + 0.04, end[1]), thickness * 0.6) for end in ends]
     front = min(end[0] for end in ends)
     tip = np.mean([end for end in ends if end[0] < front + 0.15], axis=0)
-    stretch = np.array([rng.uniform(0.85, 1.15), rng.choice([-1, 1])]) * CARD_MM[1] * log_uniform(rng, 0.65, 1.45)
+    stretch = np.array([rng.uniform(0.85, 1.15), rng.choice([-1, 1])]) * CARD_MM[1] * log_uniform(rng, 0.55, 1.45)
 
     def placed(outlines: list[Floats]) -> list[Floats]:
         return [(each - tip) * stretch @ rotation(radians) + tip_mm for each in outlines]
@@ -129,7 +129,8 @@ def paint(
         nail = any_colour(rng) if rng.random() < 0.2 else np.minimum(np.multiply(skin, 1.15) + 15, 255)
         layer[silhouette(figure.nails, view, size_wh) > 0] = nail
     if figure.clothes:
-        cv2.copyTo(_fabric(rng, size_wh, _disguised(rng, any_colour(rng), table, paper)), clothes, layer)
+        dye = tuple(np.multiply(any_colour(rng), 0.12 if rng.random() < 0.35 else 1))  # Many sleeves are black.
+        cv2.copyTo(_fabric(rng, size_wh, _disguised(rng, dye, table, paper)), clothes, layer)
     if rng.random() < 0.8:
         light = _shading(rng, figure, mask, body | clothes, view, card_px)
         layer = cv2.multiply(layer, cv2.merge([cv2.convertScaleAbs(light, alpha=128)] * 3), scale=1 / 128)
@@ -138,12 +139,12 @@ def paint(
 
 def _disguised(rng: Rng, colour: Bgr, table: Bgr, paper: Bgr) -> Bgr:
     kind = rng.random()
-    if kind < 0.25:
-        way = rng.normal(0, 1, 3) + rng.normal(0, 0.7)
-        return tuple(np.clip(table + way / np.abs(way).max() * log_uniform(rng, 8, 40), 0, 255))
     if kind < 0.33:
+        way = rng.normal(0, 1, 3) + rng.normal(0, 1)
+        return tuple(np.clip(table + way / np.abs(way).max() * log_uniform(rng, 6, 40), 0, 255))
+    if kind < 0.39:
         return tuple(np.multiply(paper, rng.uniform(0.85, 1.04)))
-    if kind < 0.4:
+    if kind < 0.43:
         return any_colour(rng)
     return tuple(np.multiply(colour, rng.uniform(0.55, 1.05) * np.exp(rng.normal(0, 0.07, 3))).clip(0, 255))
 

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from setvision.pictures.arrays import Floats, Pixels
+from training.render import sensor
 from training.render.chance import Rng, log_uniform, rotation
 
 _NOISE_VALUES = 1 << 22
@@ -18,9 +19,34 @@ def photograph(rng: Rng, picture_bgr: Pixels, max_blur: float) -> Pixels:
     picture = cv2.GaussianBlur(picture_bgr, (0, 0), 0.25 + max_blur * rng.random() ** 2)
     if rng.random() < 0.1:
         picture = cv2.filter2D(picture, -1, _motion_kernel(rng, 1 + max_blur * 2))
-    start = rng.integers(_NOISE_VALUES - picture.size)
-    noise = _noise()[start : start + picture.size].reshape(picture.shape)
-    picture = _developed(rng, cv2.add(picture, noise * log_uniform(rng, 0.3, 5.5), dtype=cv2.CV_8U))
+    return _processed(rng, _developed(rng, _noisy(rng, picture)), max_blur)
+
+
+def film(rng: Rng, picture_bgr: Pixels, max_blur: float) -> Pixels:
+    """A picture with no blur of its own, as a random webcam gives it."""
+    picture = cv2.GaussianBlur(picture_bgr, (0, 0), 0.25 + max_blur * rng.random() ** 4)
+    if rng.random() < 0.5:  # Webcams leave much of a room's yellow light in the picture.
+        picture = cv2.transform(picture, np.diag(np.exp(np.array([-1, -0.1, 0]) * rng.uniform(0.05, 0.3))))
+    picture = _noisy(rng, picture)
+    for fault, chance in (
+        (sensor.with_lines_skipped, 0.2),
+        (sensor.through_mosaic, 0.5),
+        (sensor.with_grey_detail, 0.6),
+        (_developed, 0.7),
+    ):
+        if rng.random() < chance:
+            picture = fault(rng, picture)
+    picture = _processed(rng, picture, max_blur / 2)
+    return sensor.through_video(picture, int(rng.integers(15, 80))) if rng.random() < 0.2 else picture
+
+
+def _noisy(rng: Rng, picture_bgr: Pixels) -> Pixels:
+    start = rng.integers(_NOISE_VALUES - picture_bgr.size)
+    noise = _noise()[start : start + picture_bgr.size].reshape(picture_bgr.shape)
+    return cv2.add(picture_bgr, noise * log_uniform(rng, 0.3, 5.5), dtype=cv2.CV_8U)
+
+
+def _processed(rng: Rng, picture: Pixels, max_blur: float) -> Pixels:
     if rng.random() < 0.5:  # Noise reduction smears colour, which leaves thin outlines with the paper's.
         planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb)
         smeared = cv2.GaussianBlur(planes, (0, 0), rng.uniform(0.5, 0.9 + 1.3 * max_blur))
@@ -31,10 +57,10 @@ def photograph(rng: Rng, picture_bgr: Pixels, max_blur: float) -> Pixels:
     if rng.random() < 0.25:  # Local contrast, or the haze of a greasy lens.
         reach = 2 * int(rng.integers(3, 20)) + 1
         picture = _sharpened(picture, cv2.blur(picture, (reach, reach)), rng.uniform(-0.3, 0.5))
-    if rng.random() < 0.06:  # Careless resizing leaves steps in thin lines.
-        scale = rng.uniform(0.65, 0.9)
-        small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_NEAREST_EXACT)
-        picture = cv2.resize(small, picture.shape[1::-1])
+    if rng.random() < 0.04:
+        picture = sensor.with_lines_skipped(rng, picture)
+    if rng.random() < 0.08:
+        picture = sensor.overexposed(rng, picture)
     return through_jpeg(picture, int(rng.integers(45, 97))) if rng.random() < 0.8 else picture
 
 
