@@ -19,7 +19,13 @@ CARD_ASPECT = 89 / 57
 SAME_PLACE = 0.5
 """Two outlines are of one card when `off_centre` between them is under this."""
 
+POINTS_ON_A_CARD = [(across, along) for across in (-0.6, 0, 0.6) for along in (-0.72, -0.36, 0, 0.36, 0.72)]
 _JITTER = 0.1
+
+
+def rounded(quad: Quad) -> Quad:
+    """In whole pixels, as outlines are stored and sent."""
+    return tuple((round(x), round(y)) for x, y in quad)
 
 
 def centre(quad: Quad) -> Point:
@@ -78,6 +84,12 @@ def off_centre(quad: Quad, point: Point) -> float:
     """0 at the card's centre, 1 on its edge, and more beyond it."""
     across, along = on_card(quad, point)
     return max(abs(across), abs(along))
+
+
+def lengths_from(quad: Quad, point: Point) -> float:
+    """How far a point is from a card's middle, in that card's lengths, whatever the perspective."""
+    across, along = on_card(quad, point)
+    return math.hypot(across / CARD_ASPECT, along) / 2
 
 
 def same_outline(first: Quad, second: Quad, slack: float = _JITTER) -> bool:
@@ -165,3 +177,27 @@ def reading_order(quads: Sequence[Quad]) -> list[int]:
             rows.append([index])
     rows.sort(key=lambda row: sum(centres[index][1] for index in row) / len(row))
     return [index for row in rows for index in row]
+
+
+def gap(first: Quad, second: Quad) -> float:
+    """About how much table lies between two cards, in card widths. Negative where they overlap."""
+
+    def one_way(card: Quad, other: Quad) -> float:
+        across, along = zip(*(on_card(card, corner) for corner in other), strict=True)
+        return float(
+            max(min(across) - 1, -1 - max(across), (min(along) - 1) * CARD_ASPECT, (-1 - max(along)) * CARD_ASPECT) / 2
+        )
+
+    return (one_way(first, second) + one_way(second, first)) / 2
+
+
+def points_on(quad: Quad) -> list[Point]:
+    """Points spread over a card, clear of its edges."""
+    (x, y), (across, along) = centre(quad), half_axes(quad)
+    return [(x + u * across[0] + v * along[0], y + u * across[1] + v * along[1]) for u, v in POINTS_ON_A_CARD]
+
+
+def share_under(quad: Quad, others: Sequence[Quad]) -> float:
+    """How much of a card lies under these."""
+    points, near = points_on(quad), [other for other in others if off_centre(other, centre(quad)) < 2.5]
+    return sum(any(off_centre(other, point) < 1 for other in near) for point in points) / len(points)

@@ -18,7 +18,6 @@ from setvision.pictures.arrays import warped
 from setvision.table.seen import Doubt, reading_of
 from setvision.vision.candidates import FrameReader, distinct_cards
 from setvision.vision.certainty.doubts import barring_doubt
-from setvision.vision.certainty.margins import margins_show
 from setvision.vision.finder import find_outlines
 from setvision.vision.measured import texture
 from setvision.vision.pipeline import see, see_at
@@ -71,7 +70,7 @@ def test_thin_ink_under_coloured_light_is_never_certain_and_wrong(gains):
     found = setvision.find(cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR)).cards
     assert len(found) == len(cards)
     assert all(seen.card == card or not seen.certain for seen, card in zip(found, cards, strict=True))
-    assert {reading_of(seen).doubt for seen in found} <= {None, Doubt.TINTED, Doubt.TWICE}
+    assert {reading_of(seen).doubt for seen in found} <= {None, Doubt.TINTED, Doubt.BRIGHT, Doubt.TWICE}
 
 
 @pytest.mark.parametrize("reader", ["both", "measured"])
@@ -116,11 +115,11 @@ def test_a_cover_of_the_papers_own_colour_never_gives_a_certain_wrong_reading(se
         assert all(seen.card == cards[places_of([seen.corners], table.corners)[0]] for seen in certain)
 
 
-def test_two_symbols_with_room_for_a_third_at_one_end_are_in_doubt():
-    paper = np.full((192, 128, 3), 200, np.uint8)
-    assert margins_show(paper, 2, (25, 55, 101, 137), suspicion=0.15)
-    assert not margins_show(paper, 2, (25, 55, 101, 137), suspicion=0.7)
-    assert not margins_show(paper, 2, (25, 67, 101, 139), suspicion=0.15)
+@pytest.mark.parametrize("filling", ["empty", "patterned", "solid"])
+def test_two_symbols_with_room_for_a_third_at_one_end_are_in_doubt(filling):
+    three, two = faces_of([setvision.parse_card(f"{number} green {filling} oval") for number in (3, 2)])
+    three[: round(0.37 * len(three))] = three[0, 0]
+    assert [seen.certain for seen in setvision.find(table_of([three, two])[0]).cards] == [False, True]
 
 
 def test_a_count_that_the_contours_do_not_bear_out_is_in_doubt():
@@ -128,16 +127,19 @@ def test_a_count_that_the_contours_do_not_bear_out_is_in_doubt():
     [card] = distinct_cards(search(FrameReader(picture)))
     one_cut_open = replace(card.measured, measurements=replace(card.measurements, count=1))
     assert barring_doubt(card, 2) is None
-    assert barring_doubt(replace(card, measured=one_cut_open), 2) is Doubt.COVERED
     all_cut_open = replace(card.measured, measurements=None)
     suspected = replace(card, learned=replace(card.learned, covered=0.1))
     assert barring_doubt(suspected, 2) is None
-    assert barring_doubt(replace(suspected, measured=all_cut_open), 2) is Doubt.COVERED
+    for measured in (one_cut_open, all_cut_open):
+        assert barring_doubt(replace(suspected, measured=measured), 2) is Doubt.COVERED
 
 
 def test_a_weak_find_is_a_card_only_with_the_size_and_paper_of_the_others():
     first, *others = distinct_cards(search(FrameReader(render_table(dealt(12, 6)).picture_bgr)))
-    weaker = (replace(first, strength=strength) for strength in np.linspace(0.9, 0.01, 200))
+    weaker = (
+        replace(first, strength=chance, learned=replace(first.learned, is_card=chance))
+        for chance in 1 - np.geomspace(0.001, 0.9, 200)
+    )
     weak = next(each for each in weaker if each.chance < 0.65)
     view, number = weak.view, weak.measurements.count
     yellower = replace(weak, view=replace(view, paper_bgr=view.paper_bgr * (0.8, 1, 1)))

@@ -6,7 +6,7 @@ import math
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import cv2
@@ -14,7 +14,7 @@ import numpy as np
 
 from setvision.geometry import SAME_PLACE, card_length, centre, half_axes, off_centre
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, Recolour, warped
-from setvision.vision.certainty.calibration import card_chance, card_terms
+from setvision.vision.certainty.calibration import card_chance, card_terms, legibility
 from setvision.vision.conditions import View
 from setvision.vision.learned import LearnedReading, read_learned, read_learned_closely
 from setvision.vision.measured.measurements import Measurements, measure
@@ -30,9 +30,12 @@ _LIKELY_A_CARD = 0.5
 _PERHAPS_A_BACK, _LIKELY_A_BACK = 0.5, 0.82
 _SURE_GLANCE = 0.9
 _HARDLY_A_CARD = 0.1
+_A_GUESS = 0.25
 _CLEAR_AT_A_GLANCE, _AGREED = 0.98, 0.88
 _WELL_FRAMED = 0.05
 _MOST_REFRAMINGS = 3
+_OVERLAPPED, _MIXED = 0.3, 0.75
+_ENDS = [UNIT_SQUARE * (1, share) + (0, start) for share in (0.7, 0.55) for start in (0, 1 - share)]
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,21 @@ class Candidate:
     def chance(self) -> float:
         """That this is the face of a SET card."""
         return card_chance(card_terms(self.strength, self.learned, self.measured), self.reader)
+
+    @cached_property
+    def code(self) -> tuple[int, ...]:
+        """Each feature's likeliest value, by one reader alone."""
+        reader = self.learned or self.measured
+        return tuple(odds.index(max(odds)) for odds in reader.odds) if reader else ()
+
+    @property
+    def is_likely(self) -> bool:
+        return self.chance >= _LIKELY_A_CARD
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether no symbol shows, as under strong glare. Such a card is unread, since any reading is a guess."""
+        return self.measurements is None and self.learned is not None and legibility(self.learned.odds) < _A_GUESS
 
     @property
     def back_chance(self) -> float:
@@ -96,6 +114,7 @@ class FrameReader:
             slack = _WELL_FRAMED if on_edges[index] else _WELL_FRAMED / 2
             is_enough = glance.misfit < slack and _is_enough(glance, reading)
             view, learned = (first, glance) if is_enough else self._look_again(first, glance, rough[index], slack)
+            view, learned = self._without_a_neighbour(view, learned)
             reading = reading if view is first else self._measure(view)
             found.append(Candidate(view, float(strengths[index]), learned, reading))
         return found
@@ -103,7 +122,8 @@ class FrameReader:
     def _measure(self, view: View) -> MeasuredReading | None:
         if self.reader == "learned":
             return None
-        return read_measured(measure(trace_symbols(view.crop_bgr), 2 * math.hypot(*half_axes(view.quad)[1])))
+        length = 2 * math.hypot(*half_axes(view.quad)[1])
+        return read_measured(measure(trace_symbols(view.crop_bgr), length, view.paper_bgr))
 
     def view(self, corners: Floats) -> View:
         crop = straighten(self.frame_bgr, corners)
@@ -132,6 +152,23 @@ class FrameReader:
                 break
         return view, glance
 
+    def _without_a_neighbour(self, view: View, glance: LearnedReading) -> tuple[View, LearnedReading]:
+        """Where cards overlap end to end, one outline may hold the unlike symbols of two. Keep an end that is a card.
+
+        It still counts as covered, since the rest of it may be hidden.
+        """
+        if glance.is_card > _LIKELY_A_CARD and glance.covered > _OVERLAPPED and _kind_sureness(glance) < _MIXED:
+            to_frame = cv2.getPerspectiveTransform(UNIT_SQUARE, view.corners)
+            ends = [self.view(warped(end, to_frame)) for end in _ENDS]
+            for end, reading in zip(ends, read_learned(ends), strict=True):
+                if min(reading.is_card, 1 - reading.covered, _kind_sureness(reading)) > _SURE_GLANCE:
+                    return end, replace(reading, covered=1)
+        return view, glance
+
+
+def _kind_sureness(glance: LearnedReading) -> float:
+    return math.prod(map(max, glance.odds[1:]))
+
 
 @cache
 def _second_thread(_process: int) -> ThreadPoolExecutor:
@@ -157,13 +194,18 @@ def _is_enough(glance: LearnedReading, measured: MeasuredReading | None) -> bool
 
 
 def distinct_cards(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The likely faces that are not a back's lettering, keeping the best of any that lie in one place."""
-    backs = [each.view.quad for each in candidates if each.back_chance > _PERHAPS_A_BACK]
+    """The likely faces that are neither blank nor part of another card, keeping the best of any in one place."""
 
-    def is_lettering(each: Candidate) -> bool:
-        return each.chance < PLAINLY_A_CARD and any(off_centre(back, centre(each.view.quad)) < 1 for back in backs)
+    def is_part(each: Candidate, whole: Candidate) -> bool:
+        """A back's lettering, or a plain card's own symbols in a stray outline."""
+        is_repeat = whole.chance > PLAINLY_A_CARD and whole.code == each.code
+        may_hold = is_repeat or whole.back_chance > _PERHAPS_A_BACK
+        return may_hold and off_centre(whole.view.quad, centre(each.view.quad)) < 1
 
-    likely = [each for each in candidates if each.chance >= _LIKELY_A_CARD and not is_lettering(each)]
+    def stands_alone(each: Candidate) -> bool:
+        return each.chance > PLAINLY_A_CARD or not any(is_part(each, whole) for whole in candidates)
+
+    likely = [each for each in candidates if each.is_likely and not each.is_blank and stands_alone(each)]
     return apart(sorted(likely, key=lambda each: -each.chance))
 
 

@@ -20,6 +20,7 @@ DARK_PAPER = 70
 BLURRED_EDGE = 0.4
 LEAST_CHROMA = 5
 
+_SHADED = 0.7
 _TOO_LOW, _TOO_FAR_PIXELS = 0.355, 30  # For the far cards and the middling card, these call for a warning.
 
 
@@ -41,6 +42,12 @@ class View:
         """The paper's saturation before balancing: 0 under white light."""
         levels: list[float] = self.paper_bgr.tolist()
         return 1 - min(levels) / max(levels)
+
+    @property
+    def is_partly_shaded(self) -> bool:
+        """Whether the bare paper at its sides is much darker in one part than in another."""
+        shaded, lit = np.percentile(self.crop_bgr[FACE][:, (0, -1), 1], (15, 85))
+        return bool(shaded < _SHADED * lit)
 
     @cached_property
     def chroma(self) -> float:

@@ -38,7 +38,7 @@ def unread_places(
     if not cards:
         return []
     read = {id(each) for each in (*cards, *backs)}
-    others = [each for each in looked if each.strength > _CARD_LIKE and id(each) not in read]
+    others = [each for each in looked if (each.strength > _CARD_LIKE or each.is_likely) and id(each) not in read]
     others = in_scale(apart(sorted(others, key=lambda each: -each.strength), [*cards, *backs]), cards)
     unread = [each.view.quad for each in others if _is_card_like(each.view, _nearest(each.view, cards)[0])]
     laid = [each.view.quad for each in (*cards, *backs)]

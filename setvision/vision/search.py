@@ -22,6 +22,7 @@ _CONVINCING, _CONVINCING_BACK = 0.8, 0.95
 _LONE_CARD_PX, _LONE_CANVAS_PX = 140, 224
 _FRAME_STRENGTH = 0.9  # In place of the finder's, for the frame's own outline.
 _FILLS_THE_FRAME = 0.3
+_MOST_FAINT_IN_A_FILM = 9  # A printed cloth gives a hundred faint outlines, and reading them all would miss a take.
 _LONGEST_CARD = 2.2  # Over its width.
 
 
@@ -34,19 +35,20 @@ def finder_side(frame_wh: tuple[int, int], card_px: float) -> float:
     return USUAL_SIDE if as_seen <= greatest else USUAL_SIDE * (enough + greatest) / 2 / as_seen
 
 
-def search(frame: FrameReader) -> list[Candidate]:
+def search(frame: FrameReader, in_film: bool = False) -> list[Candidate]:
     """All that was looked at, or only the backs if the frame holds no convincing face."""
+    most_faint = _MOST_FAINT_IN_A_FILM if in_film else None
     rough, strengths = find_outlines(frame.frame_bgr)
     lengths = [card_length(corners) for corners in rough[strengths >= 0.9 * strengths.max(initial=0)].tolist()]
     side = finder_side(frame.size_wh, median(lengths)) if lengths else USUAL_SIDE
     if side > USUAL_SIDE:
         rough, strengths = find_outlines(frame.frame_bgr, side)
-    looked = frame.read(rough, strengths)
+    looked = frame.read(*_strongest(rough, strengths, most_faint))
     if side < USUAL_SIDE:
         looked += frame.read(*find_outlines(frame.frame_bgr, side))
     is_convincing = _any_convincing(looked)
     if is_convincing and side >= USUAL_SIDE and not _is_plain(looked):
-        looked += _new_at(frame, side * _CLOSER, looked)
+        looked += frame.read(*_strongest(*_new_at(frame, side * _CLOSER, looked), most_faint))
     if not is_convincing or _is_close_up(looked, frame.size_wh):
         looked += frame.read(*_as_one_card(frame.frame_bgr))
         is_convincing = _any_convincing(looked)
@@ -60,9 +62,13 @@ def search(frame: FrameReader) -> list[Candidate]:
 
 
 def _has_a_face(cards: list[Candidate], backs: list[Candidate]) -> bool:
-    """A letter on a back that was missed can pass for a face, but is far smaller than the backs that were found."""
+    """A letter on a back that was missed can pass for a face, but is far smaller than the backs that were found.
+
+    So can a playing card, but its pips are not traced as symbols.
+    """
     is_clear = any(each.chance > PLAINLY_A_CARD for each in cards)
-    return is_clear or any(each.chance > _CONVINCING for each in in_scale(cards, backs))
+    traced = [each for each in cards if each.measurements or not each.measured]
+    return is_clear or any(each.chance > _CONVINCING for each in in_scale(traced, backs))
 
 
 def _is_plain(looked: list[Candidate]) -> bool:
@@ -70,13 +76,19 @@ def _is_plain(looked: list[Candidate]) -> bool:
     return len(looked) % 3 == 0 and all(each.strength > SURE_FINDER for each in looked)
 
 
-def _new_at(frame: FrameReader, side: float, looked: list[Candidate]) -> list[Candidate]:
+def _strongest(rough: Floats, strengths: Floats, most_faint: int | None) -> tuple[Floats, Floats]:
+    """The finder gives the strongest first."""
+    count = None if most_faint is None else np.count_nonzero(strengths > SURE_FINDER) + most_faint
+    return rough[:count], strengths[:count]
+
+
+def _new_at(frame: FrameReader, side: float, looked: list[Candidate]) -> tuple[Floats, Floats]:
     """What a look at another scale adds, where no card has been read."""
     rough, strengths = find_outlines(frame.frame_bgr, side)
     read = [each.view.quad for each in looked if max(each.chance, each.back_chance) > _CONVINCING]
     is_new = [all(off_centre(quad, centre(corners)) > SAME_PLACE for quad in read) for corners in rough.tolist()]
     chosen = np.flatnonzero(is_new)
-    return frame.read(rough[chosen], strengths[chosen])
+    return rough[chosen], strengths[chosen]
 
 
 def _any_convincing(looked: list[Candidate]) -> bool:

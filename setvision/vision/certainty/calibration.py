@@ -22,20 +22,26 @@ from setvision.vision.measured.reading import MeasuredReading
 from setvision.vision.network_io import FEATURE_LOGITS
 
 FEATURE_TERMS = (
-    "learned, white light",
+    "learned, large card",
+    "learned, small card",
     "learned, coloured light",
     "measured, large card",
     "measured, small card",
-    "like the table's inks",
+    "like the table's inks, all known",
+    "like the table's inks, otherwise",
 )
 CARD_TERMS = ("constant", "finder", "learned", "learned, legible", "measured, tidy", "measured, legible")
 
+UNKNOWN_INK = 0.2
+"""A card's likeness to an ink that the table has not shown."""
+
 _VALUES = FEATURE_LOGITS[-1].stop
 _LEAST_CHANCE = 1e-6
-_GROSS_MISTAKE = 0.02  # The measured reader's mistakes are gross ones, so its "never" is worth only this much.
-_CLEARER = 1.2  # Real photos are clearer than the scenes of the fit. Past this, a misread one nears certainty.
+# Both readers' mistakes are gross ones, so their "never" is worth only this much.
+_LEARNED_NEVER, _MEASURED_NEVER = 0.005, 0.05
 _STRONG_TINT = 0.5
-_MEASURABLE_PX = 45  # On a narrower card, blur fills the symbols.
+_LARGE_PX = 90  # On a narrower card, thin lines lose their colour and blur fills the symbols.
+_LARGE_TO_MEASURE_PX = 200  # A thin line's own hue shows only once it is a few pixels wide.
 
 
 def feature_terms(
@@ -43,15 +49,17 @@ def feature_terms(
 ) -> Floats:
     """FEATURE_TERMS for each value of each feature, (13, terms)."""
     terms = np.zeros((len(FEATURE_TERMS), _VALUES))
+    large, measurable = (min(1, narrower_way(view.quad) / px) ** 2 for px in (_LARGE_PX, _LARGE_TO_MEASURE_PX))
     if learned:
-        logs = np.array([math.log(max(chance, _LEAST_CHANCE)) for odds in learned.odds for chance in odds])
-        tinted = min(1, view.tint / _STRONG_TINT) ** 2
-        terms[0], terms[1] = logs * (1 - tinted), logs * tinted
+        logs = np.array([math.log(chance + _LEARNED_NEVER) for odds in learned.odds for chance in odds])
+        is_overexposed = measured and measured.measurements and measured.measurements.is_overexposed
+        tinted = 1 if is_overexposed else min(1, view.tint / _STRONG_TINT) ** 2
+        terms[:3] = np.outer(((1 - tinted) * large, (1 - tinted) * (1 - large), tinted), logs)
     if measured:
-        logs = np.array([math.log(chance + _GROSS_MISTAKE) for odds in measured.odds for chance in odds])
-        large = min(1, narrower_way(view.quad) / _MEASURABLE_PX) ** 3
-        terms[2], terms[3] = logs * large, logs * (1 - large)
-    terms[4, FEATURE_LOGITS[1]] = [math.log(likeness) for likeness in inks]
+        logs = np.array([math.log(chance + _MEASURED_NEVER) for odds in measured.odds for chance in odds])
+        terms[3:5] = np.outer((measurable, 1 - measurable), logs)
+    compared = large * (UNKNOWN_INK not in inks)
+    terms[5:, FEATURE_LOGITS[1]] = np.outer((compared, 1 - compared), np.log(inks))
     return terms.T
 
 
@@ -62,15 +70,15 @@ def card_terms(strength: float, learned: LearnedReading | None, measured: Measur
         1,
         _log_odds(strength),
         _log_odds(learned.is_card) if learned else 0,
-        _legibility(learned.odds) if learned else 0,
+        legibility(learned.odds) if learned else 0,
         found.tidiness if found else 0,
-        _legibility(measured.odds) if measured else 0,
+        legibility(measured.odds) if measured else 0,
     ]
 
 
 def feature_odds(terms: Floats, reader: str) -> list[list[float]]:
     """The chances of each feature's values. Shape has four."""
-    scores = np.exp(_CLEARER * np.einsum("vt,vt->v", terms, _weights(reader)[0])).tolist()
+    scores = np.exp(np.einsum("vt,vt->v", terms, _weights(reader)[0])).tolist()
     return [[score / total for score in scores[part]] for part in FEATURE_LOGITS for total in [sum(scores[part])]]
 
 
@@ -82,7 +90,7 @@ def _log_odds(chance: float) -> float:
     return math.log((chance + _LEAST_CHANCE) / (1 - chance + _LEAST_CHANCE))
 
 
-def _legibility(odds: Sequence[Sequence[float]]) -> float:
+def legibility(odds: Sequence[Sequence[float]]) -> float:
     number, _, filling, shape = map(max, odds)  # Colour is left out for black-and-white photos.
     return number * filling * shape
 

@@ -12,14 +12,15 @@ from setvision.table.seen import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard, 
 from setvision.vision.candidates import Candidate
 from setvision.vision.certainty import doubts
 from setvision.vision.certainty.calibration import feature_odds, feature_terms
+from setvision.vision.certainty.inks import Likeness, is_unlike
 from setvision.vision.learned import LearnedReading
+from setvision.vision.measured.measurements import Measurements
 from setvision.vision.measured.reading import MeasuredReading, explain
 
-BARRED_CONFIDENCE = 0.9
-"""The most confidence in a card that a fault of the view keeps from being certain."""
-
-_SECOND_OPINION = 0.2  # In a misleading view this share of the odds is the measured reader's: its doubt stands.
-_VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), tuple(Colour), tuple(Filling), tuple(Shape))
+_BARRED_CONFIDENCE = 0.9  # The most, for a card that a fault of the view keeps from being certain.
+_SECOND_OPINION = 0.2  # In a misleading view, or alone, the measured reader's own doubt has this share.
+_VALUES: tuple[Sequence[object], ...] = ((1, 2, 3), ("$red", *tuple(Colour)[1:]), tuple(Filling), tuple(Shape))
+_BRIGHT_INK = 0.8
 _NUMBER, _COLOUR, _FILLING, _SHAPE = range(4)
 
 
@@ -31,37 +32,61 @@ class Combined:
     rectangle_odds: float
 
 
-def combine(
-    candidate: Candidate, in_colour: bool = True, inks: Sequence[float] = (1, 1, 1), table: Sequence[Candidate] = ()
-) -> Combined:
-    """`inks` is what the other cards of the `table` say of this one's colour."""
+@dataclass(frozen=True)
+class Context:
+    """What the other cards say of one: those of its `table`, and `in_film` all that were read before."""
+
+    inks: Likeness
+    is_picture: bool
+    in_colour: bool
+    in_film: bool
+    table: Sequence[Candidate]
+
+
+def combine(candidate: Candidate, context: Context) -> Combined:
+    inks, in_colour = context.inks, context.in_colour
     view, learned, measured = candidate.view, candidate.learned, candidate.measured
     fitted = feature_odds(feature_terms(learned, measured, view, inks), candidate.reader)
     for feature in (_COLOUR, _FILLING):
-        if measured and doubts.misleading_fault(candidate, feature):
+        if measured and (not learned or doubts.misleading_fault(candidate, feature)):
             pairs = zip(fitted[feature], measured.odds[feature], strict=True)
             fitted[feature] = [joint + _SECOND_OPINION * (alone - joint) for joint, alone in pairs]
     number, colour, filling, (diamond, rectangle, *round_shapes) = fitted
     shape = [diamond + rectangle, *round_shapes]
-    odds = tuple(map(tuple, (number, colour if in_colour else [1 / 3] * 3, filling, shape)))
+    if not in_colour:  # All three stay open, and any trace of colour only orders them.
+        colour = [0.33 + chance / 100 for chance in colour]
+    odds = tuple(map(tuple, (number, colour, filling, shape)))
     best = tuple(map(_likeliest, odds))
     options = [{value for value in range(3) if chances[value] >= PLAUSIBLE} for chances in odds]
     confidence = math.prod(map(max, odds)) * candidate.chance
 
-    doubt = doubts.barring_doubt(candidate, best[_NUMBER] + 1, table) if in_colour else Doubt.NO_COLOUR
+    doubt = doubts.barring_doubt(candidate, best[_NUMBER] + 1, context.table) if in_colour else Doubt.NO_COLOUR
+    if context.is_picture:
+        doubt = Doubt.MAYBE_NO_CARD
+    rival = doubts.rival_colour(candidate, best[_COLOUR]) if best[_FILLING] else None
+    if rival is not None and not (context.in_film and is_unlike(inks, rival) and max(inks) == inks[best[_COLOUR]]):
+        options[_COLOUR].add(rival)
+        doubt = doubt or Doubt.TWO_COLOURS
     if doubt:
         _widen(options, odds, doubt)
-        confidence = min(confidence, BARRED_CONFIDENCE)
+        confidence = min(confidence, _BARRED_CONFIDENCE)
     elif open_features := [feature for feature in range(4) if len(options[feature]) > 1]:
         doubt = doubts.likely_doubt(candidate, min(open_features, key=lambda feature: max(odds[feature])))
 
     card = card_from_code(best, Shape.RECTANGLE if rectangle > diamond else Shape.DIAMOND)
     ranked = tuple(map(_ranked, options, odds))
-    found = candidate.measurements
-    hue = math.remainder(found.hue, 360) if found and card.colour is Colour.RED else None
+    hue = _red_hue(measured.measurements) if measured and card.colour is Colour.RED else None
     reading = Reading(odds, ranked, doubt, partial(_evidence, learned, measured), hue)
     seen = SeenCard(0, card, confidence, doubt is None, view.quad, reading)
     return Combined(seen, rectangle / max(diamond + rectangle, 1e-30))
+
+
+def _red_hue(found: Measurements | None) -> float | None:
+    """Dull ink is brick red to the eye, however far a warm lamp turns its hue towards orange."""
+    if found is None:
+        return None
+    hue = math.remainder(found.hue, 360)
+    return hue if found.saturation > _BRIGHT_INK else min(hue, 0)
 
 
 def _likeliest(odds: Sequence[float]) -> int:

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from setvision.game.cards import Card, Shape, card_from_code, edition_of
-from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, closest_call, plausible_cards, reading_of, with_reading
-from setvision.vision.certainty.combine import BARRED_CONFIDENCE, Combined
+from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, doubted_as_twin, plausible_cards, reading_of
+from setvision.vision.certainty.combine import Combined
 
-_CLEAR = 0.999
+_CLEAR = 0.998  # Twins that are both as clear as this come from two decks.
+_FAR_LIKELIER = 0.95
 _SETTLED_BY_THE_DECK = 0.5  # The confidence in a second reading, once a twin rules out the first.
 _HIDING = (Doubt.COVERED, Doubt.CUT_OFF, Doubt.NO_COLOUR)  # These leave too many readings open to choose one.
 
@@ -50,22 +51,16 @@ def _without_twins(cards: list[SeenCard]) -> list[SeenCard]:
             for other in plausible_cards(cards[index], edition)
             if other not in taken
         ]
+        odds = {index: cards[index].confidence / max(1 - cards[index].confidence, 1e-9) for index in twins}
+        for index in twins:  # At most one is right, so one stays certain only if it is far likelier than the others.
+            seen = cards[index]
+            if seen.certain and _chance(seen, card) < _CLEAR and odds[index] < _FAR_LIKELIER * sum(odds.values()):
+                cards[index] = doubted_as_twin(seen)
         if ways_out:
             chance, index, other = max(ways_out, key=lambda way: way[0])
             cards[index] = replace(cards[index], card=other, confidence=max(chance, _SETTLED_BY_THE_DECK))
-        elif all(cards[index].confidence > BARRED_CONFIDENCE for index in twins):  # Else one accounts for the pair.
-            for index in twins:
-                if cards[index].certain and _chance(cards[index], card) < _CLEAR:
-                    cards[index] = _doubted(cards[index])
     return cards
 
 
 def _chance(seen: SeenCard, card: Card) -> float:
     return math.prod(odds[value] for odds, value in zip(reading_of(seen).odds, card.code, strict=True))
-
-
-def _doubted(seen: SeenCard) -> SeenCard:
-    reading = reading_of(seen)
-    weakest, two_best = closest_call(reading.odds)
-    options = tuple(two_best if feature == weakest else values for feature, values in enumerate(reading.options))
-    return with_reading(seen, replace(reading, options=options, doubt=Doubt.TWICE))

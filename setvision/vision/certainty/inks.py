@@ -1,46 +1,69 @@
-"""A deck has three inks, so the cards that are clear show what each looks like in this light."""
+"""A deck has three inks, so the cards that were clear show what each looks like in this light."""
 
 from __future__ import annotations
 
+import cmath
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from setvision.vision.candidates import Candidate
+from setvision.vision.certainty.calibration import UNKNOWN_INK
 
-_CLEAR = 0.98
-_TELLING_SATURATION = 0.4  # The hue of greyer ink is too noisy to compare.
-_HUE_SPREAD = 20
-_UNLIKE, _UNKNOWN = 0.08, 0.5
+_AGREED, _CLEAR = 0.8, 0.99  # Each reader's chance, and the surer one's.
+_SAME_LIGHT = 0.15  # Between two papers' logarithms of red over blue.
+_INK_SPREAD = 0.15  # On the disc of hue and saturation.
+_UNLIKE = 0.01
 
-
-def ink_likeness(cards: Sequence[Candidate]) -> list[tuple[float, ...]]:
-    """For each card, a weight for each colour: how like the other clear cards of that colour its hue is."""
-    hues = list(map(_telling_hue, cards))
-    clear = [
-        (index, colour)
-        for index, card in enumerate(cards)
-        if hues[index] is not None and (colour := _clear_colour(card)) is not None
-    ]
-
-    def weight(index: int, colour: int) -> float:
-        others = [hues[other] or 0 for other, its_colour in clear if its_colour == colour and other != index]
-        if not others:
-            return _UNKNOWN
-        apart = min(abs(math.remainder((hues[index] or 0) - hue, 360)) for hue in others)
-        return max(_UNLIKE, math.exp(-((apart / _HUE_SPREAD) ** 2) / 2))
-
-    settled = {index for index, _ in clear}
-    return [
-        (1, 1, 1) if hue is None or index in settled else tuple(weight(index, colour) for colour in range(3))
-        for index, hue in enumerate(hues)
-    ]
+Likeness = tuple[float, ...]
+"""A weight from 0 to 1 for each colour."""
 
 
-def _telling_hue(card: Candidate) -> float | None:
-    found = card.measurements
-    return found.hue if found and found.saturation >= _TELLING_SATURATION and found.tidiness > 0.5 else None
+@dataclass(frozen=True)
+class _Ink:
+    on_disc: complex
+    warmth: float
 
 
-def _clear_colour(card: Candidate) -> int | None:
-    readers = [reader.odds[1] for reader in (card.learned, card.measured) if reader]
-    return next((colour for colour in range(3) if all(odds[colour] > _CLEAR for odds in readers)), None)
+class KnownInks:
+    """The outlines' colours on clear cards. One photo has its own, and a game keeps one all evening."""
+
+    def __init__(self) -> None:
+        self._by_code: dict[tuple[int, ...], _Ink] = {}
+
+    def learn(self, cards: Sequence[Candidate]) -> None:
+        for card in cards:
+            if (ink := _ink(card)) and _is_clear(card, card.code[1]):
+                self._by_code[card.code] = ink
+
+    def likeness(self, card: Candidate) -> Likeness:
+        """How like its ink is to that of the other cards of each colour, under the same light."""
+        if (ink := _ink(card)) is None:
+            return 1, 1, 1
+        nearest, own_code = [math.inf] * 3, card.code
+        for code, known in self._by_code.items():
+            # A card never vouches for itself, so a misreading cannot grow surer by being repeated.
+            if code != own_code and abs(known.warmth - ink.warmth) < _SAME_LIGHT:
+                nearest[code[1]] = min(nearest[code[1]], abs(known.on_disc - ink.on_disc))
+        return tuple(
+            UNKNOWN_INK if apart == math.inf else max(_UNLIKE, math.exp(-((apart / _INK_SPREAD) ** 2) / 2))
+            for apart in nearest
+        )
+
+
+def is_unlike(likeness: Likeness, colour: int) -> bool:
+    """Whether that ink is known, and is plainly not this card's."""
+    return likeness[colour] == _UNLIKE
+
+
+def _ink(card: Candidate) -> _Ink | None:
+    found, (blue, _, red) = card.measurements, card.view.paper_bgr.tolist()
+    if found is None or found.tidiness < 0.5:
+        return None
+    # Thin lines lose saturation and keep their hue, so the root brings them nearer to the solid cards of their ink.
+    return _Ink(cmath.rect(math.sqrt(found.saturation), math.radians(found.hue)), math.log(red / blue))
+
+
+def _is_clear(card: Candidate, colour: int) -> bool:
+    chances = [reader.odds[1][colour] for reader in (card.learned, card.measured) if reader]
+    return min(chances) > _AGREED and max(chances) > _CLEAR

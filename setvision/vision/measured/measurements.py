@@ -4,27 +4,27 @@ from __future__ import annotations
 
 import colorsys
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import sub
 
 import cv2
 import numpy as np
 
-from setvision.pictures.arrays import Pixels
-from setvision.vision.measured.symbols import FACE, Symbols
+from setvision.pictures.arrays import Floats, Pixels
+from setvision.vision.measured.symbols import Symbols
 from setvision.vision.measured.texture import texture_density
 from setvision.vision.straighten import CARD_WH
 
 _OUTLINE_BAND = np.ones((7, 7), np.uint8)
+_OUTLINE_DEPTH = 5  # Cameras smear a line's colour further than its darkness.
 _CORE = 0.66  # Of the greatest depth inside a symbol, which is clear of even the thickest outline.
 # A thick outline inks a symbol's inside more than its core. Past the usual, a share of that reaches the core too.
 _USUAL_SPILL, _SPILL = 0.08, 0.9
 _BOLD_SPILL = 0.1
+_CLIPPED, _WARM, _FAINT_OUTLINE = 253, 0.92, 110
 # The first affine moment invariant of an ellipse, and of a parallelogram.
 _ROUND, _SQUARE = 1 / (16 * math.pi**2), 1 / 144
-
-Span = tuple[int, int, int, int]
-"""The left, top, right and bottom of all the symbols, in the crop."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,6 @@ class Measurements:
 
     count: int
     tidiness: float
-    span: Span
     solidity: float
     """A symbol's area over its convex hull's."""
     extent: float
@@ -43,8 +42,14 @@ class Measurements:
     thickness_px: float
     """A symbol's mean thickness, in the pixels of the photo."""
     hue: float
-    """In degrees."""
+    """The outline's, in degrees. Cameras give fine stripes false colours, and spare the outline."""
     saturation: float
+    filling_hue: float
+    filling_saturation: float
+    is_overexposed: bool
+    """Whether warm light has taken the paper past the camera's brightest red, which makes every ink look redder."""
+    is_burnt_out: bool
+    """Whether even the outline is fading into paper that is past white, so that stripes would not show."""
     ink_density: float
     """Ink inside the symbols, against the mean of black (which glare spoils) and the outline (which blur spoils)."""
     spill: float
@@ -60,12 +65,11 @@ class Measurements:
         return self.spill > max(_BOLD_SPILL, self.texture_density)
 
 
-def measure(symbols: Symbols, card_px: float) -> Measurements | None:
-    """None where no symbols were traced. `card_px` is the card's length in the photo."""
+def measure(symbols: Symbols, card_px: float, paper_bgr: Floats) -> Measurements | None:
+    """None where no symbols were traced. `card_px` and `paper_bgr` are the card's length and paper in the photo."""
     if not symbols.contours:
         return None
-    left, top, width, height = cv2.boundingRect(np.concatenate(symbols.contours))
-    x, y = left + FACE[1].start, top + FACE[0].start
+    _, top, _, height = cv2.boundingRect(np.concatenate(symbols.contours))
     symbols = _cropped(symbols, top, height)
     typical = sorted(symbols.contours, key=cv2.contourArea)[len(symbols.contours) // 2]
     solidity, extent, squareness = _form(typical)
@@ -80,19 +84,26 @@ def measure(symbols: Symbols, card_px: float) -> Measurements | None:
     full_ink = math.sqrt(255 * max(outline_ink - bare_ink, 1))
     depth = cv2.distanceTransform(whole, cv2.DIST_L1, 3, dstType=cv2.CV_8U)
     core_ink = cv2.mean(symbols.ink, cv2.threshold(depth, _CORE * int(depth.max()), 255, cv2.THRESH_BINARY)[1])[0]
+    filling = cv2.threshold(depth, _OUTLINE_DEPTH, 255, cv2.THRESH_BINARY)[1]
     spill = cv2.mean(symbols.ink, within_outline)[0] - core_ink - _USUAL_SPILL * outline_ink
     inner_ink = core_ink - bare_ink - _SPILL * max(0, spill)
-    hue, saturation = _ink_colour(symbols, with_blur, paper)
+    even_paper = cv2.mean(symbols.even_bgr, paper)
+    hue, saturation = _absorbed(even_paper, cv2.mean(symbols.even_bgr, cv2.subtract(with_blur, filling)))
+    filling_hue, filling_saturation = _absorbed(even_paper, cv2.mean(symbols.even_bgr, filling))
+    blue, green, red = paper_bgr.tolist()
     return Measurements(
         count=len(symbols.contours),
         tidiness=symbols.tidiness,
-        span=(x, y, x + width, y + height),
         solidity=solidity,
         extent=extent,
         squareness=squareness,
         thickness_px=cv2.contourArea(typical) / cv2.boundingRect(typical)[2] * card_px / CARD_WH[1],
         hue=hue,
         saturation=saturation,
+        filling_hue=filling_hue,
+        filling_saturation=filling_saturation,
+        is_overexposed=red > _CLIPPED and blue < _WARM * red,
+        is_burnt_out=min(blue, green, red) > _CLIPPED and outline_ink < _FAINT_OUTLINE,
         ink_density=inner_ink / full_ink,
         spill=max(0, spill) / full_ink,
         paper_unevenness=bare_spread / full_ink,
@@ -113,9 +124,9 @@ def _cropped(symbols: Symbols, top: int, height: int) -> Symbols:
     return Symbols(symbols.even_bgr[rows], symbols.ink[rows], contours, symbols.tidiness)
 
 
-def _ink_colour(symbols: Symbols, with_blur: Pixels, paper: Pixels) -> tuple[float, float]:
-    """HSV of all the light that the symbols absorb, since cameras smear a thin line's colour into the paper."""
-    blue, green, red, _ = map(sub, cv2.mean(symbols.even_bgr, paper), cv2.mean(symbols.even_bgr, with_blur))
+def _absorbed(paper_bgr: Sequence[float], inked_bgr: Sequence[float]) -> tuple[float, float]:
+    """Hue and saturation by the light that the ink absorbs, which stay the same however much paper is mixed in."""
+    blue, green, red, _ = map(sub, paper_bgr, inked_bgr)
     hue, saturation, _ = colorsys.rgb_to_hsv(max(red, 0), max(green, 0), max(blue, 0))
     return (360 * hue + 180) % 360, saturation
 

@@ -16,6 +16,7 @@ _RECTANGLE_SQUARENESS, _SQUARENESS_SOFTNESS = 0.6, 0.07
 _RED_TO_GREEN, _GREEN_TO_PURPLE, _PURPLE_TO_RED, _HUE_SOFTNESS = 65.0, 205.0, 348.0, 2.5
 _PINK_DEGREES = 45  # Overexposure turns red pink, so the more saturated the ink, the earlier red begins.
 _LEAST_RED_SATURATION, _SATURATION_SOFTNESS = 0.35, 0.055
+_LEAST_OVEREXPOSED_RED = 0.85  # Red ink is then as red as the paper, and thin purple ink nearly so.
 _EMPTY_DENSITY, _EMPTY_SOFTNESS = 0.065, 0.011
 _EVEN_PAPER = 0.1
 _SOLID_DENSITY, _SOLID_SOFTNESS = 0.49, 0.03
@@ -45,7 +46,7 @@ def read_measured(found: Measurements | None) -> MeasuredReading:
     return MeasuredReading(
         (
             _hedge(number, trust),
-            _hedge(_colour(found), trust**0.25),
+            _hedge(_colour(found.hue, found.saturation, _least_red(found)), trust**0.25),
             _hedge(_filling(found), trust),
             _hedge(_shape(found), trust),
         ),
@@ -62,21 +63,30 @@ def _hedge(odds: Odds, trust: float) -> Odds:
     return tuple([gain * chance + floor for chance in odds])
 
 
-def _red_from(found: Measurements) -> float:
-    return _PURPLE_TO_RED - _PINK_DEGREES * found.saturation
+def filling_colour(found: Measurements) -> Odds:
+    """What the filling alone would say of the colour."""
+    return _colour(found.filling_hue, found.filling_saturation, _LEAST_RED_SATURATION)
 
 
-def _colour(found: Measurements) -> Odds:
-    softness = _HUE_SOFTNESS / max(found.saturation, 0.005) + 2  # The hue of pale ink is mostly noise.
+def _red_from(saturation: float) -> float:
+    return _PURPLE_TO_RED - _PINK_DEGREES * saturation
+
+
+def _least_red(found: Measurements) -> float:
+    return _LEAST_OVEREXPOSED_RED if found.is_overexposed else _LEAST_RED_SATURATION
+
+
+def _colour(hue: float, saturation: float, least_red: float) -> Odds:
+    softness = _HUE_SOFTNESS / max(saturation, 0.005) + 2  # The hue of pale ink is mostly noise.
 
     def within(low: float, high: float) -> float:
-        off_middle = abs((found.hue - (low + high) / 2 + 180) % 360 - 180)
+        off_middle = abs((hue - (low + high) / 2 + 180) % 360 - 180)
         return _above((high - low) / 2, off_middle, softness)
 
-    reddish = within(_red_from(found) - 360, _RED_TO_GREEN)
+    reddish = within(_red_from(saturation) - 360, _RED_TO_GREEN)
     # Warm light turns a thin purple line a greyish brown. Red ink stays saturated.
-    red = reddish * _above(found.saturation, _LEAST_RED_SATURATION, _SATURATION_SOFTNESS)
-    return red, within(_RED_TO_GREEN, _GREEN_TO_PURPLE), within(_GREEN_TO_PURPLE, _red_from(found)) + reddish - red
+    red = reddish * _above(saturation, least_red, _SATURATION_SOFTNESS)
+    return red, within(_RED_TO_GREEN, _GREEN_TO_PURPLE), within(_GREEN_TO_PURPLE, _red_from(saturation)) + reddish - red
 
 
 def _evenness(found: Measurements) -> float:
@@ -94,6 +104,7 @@ def _filling(found: Measurements) -> Odds:
     blurred = _EMPTY_SOFTNESS + _SOFTNESS_PER_RISE * (empty_under - _EMPTY_DENSITY)
     inked = _above(found.ink_density, empty_under, max(blurred, found.paper_unevenness**2 / _EVEN_PAPER))
     inked = min(inked, 0.5) if found.is_choked else inked
+    inked = max(inked, 0.5) if found.is_burnt_out else inked
     solid = _above(_evenness(found), solid_over, _SOLID_SOFTNESS)
     return 1 - inked, inked * (1 - solid), inked * solid
 
@@ -112,9 +123,9 @@ def explain(found: Measurements | None) -> list[tuple[str, str]]:
     return [
         (f"contours {found.count}, tidiness {found.tidiness:.2f}", "one contour a symbol"),
         (
-            f"hue {found.hue:.0f}, saturation {found.saturation:.2f}",
+            f"outline's hue {found.hue:.0f}, saturation {found.saturation:.2f}",
             f"green from {_RED_TO_GREEN:.0f}, purple from {_GREEN_TO_PURPLE:.0f}, "
-            f"red from {_red_from(found):.0f} with saturation over {_LEAST_RED_SATURATION}",
+            f"$red from {_red_from(found.saturation):.0f} with saturation over {_least_red(found)}",
         ),
         (
             f"ink density {found.ink_density:.2f}, texture {found.texture_density:.2f}, "
