@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 import string
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+_NEGATED = re.compile(r"^(un|no|half|semi|part)|less$")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
@@ -36,6 +38,13 @@ def clock(seconds: float) -> str:
     return f"{int(seconds) // 60}:{int(seconds) % 60:02d}"
 
 
+def size_name(size: int) -> str:
+    """Of so many bytes, as in "40 KB" or "3.2 MB"."""
+    if size < 1e6:
+        return f"{size / 1e3:.0f} KB"
+    return f"{size / 1e6:.1f} MB" if size < 1e9 else f"{size / 1e9:.1f} GB"
+
+
 def set_name(index: int) -> str:
     """A to Z, then A2 to Z2 and so on."""
     lap, letter = divmod(index, len(string.ascii_uppercase))
@@ -43,8 +52,10 @@ def set_name(index: int) -> str:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence to append that offers the nearest known word, or nothing."""
+    """A sentence to append that offers the nearest known word, or nothing. "Unfilled" does not mean "filled"."""
     close = get_close_matches(word, list(known), n=1)
+    if close and _NEGATED.search(word) and not _NEGATED.search(close[0].lower()):
+        return ""
     return f' Did you mean "{close[0]}"?' if close else ""
 
 

@@ -10,11 +10,10 @@ from setvision.game.cards import FEATURES, full_deck
 from setvision.game.phrases import asking
 from setvision.game.variants import STANDARD, Variant
 from setvision.game.verdict import question_of
-from setvision.table.answer import Answer
 from setvision.table.claims import judge_no_set, judge_seen
-from setvision.table.hints import summary, takes_among
 from setvision.table.naming import place_of, red_name
 from setvision.table.seen import corrected, plausible_cards, reading_of, with_reading
+from setvision.table.table import Table
 from tests.conftest import NO_SET_CODES, cards_of
 from tests.support.seen import doubted, laid_out, quad_at
 
@@ -47,7 +46,7 @@ def test_no_set_is_outright_only_when_no_plausible_reading_makes_one():
     table[2] = doubted(table[2], "colour", 0)
     assert judge_no_set(table).verdict == "unsure"
     assert "card 3 green or red" in judge_no_set(table).reason
-    assert summary(table, (), None).startswith("No set seen, but")
+    assert Table(cards=tuple(table)).headline.startswith("No set seen, but")
 
 
 def test_has_set_needs_a_set_under_every_reading_and_shows_none():
@@ -108,22 +107,22 @@ def test_doubt_in_an_ultraset_matters_only_where_it_could_change_the_verdict():
 
 def test_no_set_is_not_outright_until_each_unread_place_is_typed_in():
     cards = cards_of(NO_SET_CODES)
-    answer = Answer((900, 600), tuple(laid_out(cards[:10])), unread=(quad_at(3, 1), quad_at(3, 2)))
-    assert answer.judge_no_set().verdict == "unsure"
-    assert answer.headline == "No set seen, but there may be 2 more cards that I cannot read."
-    assert "2 cards that I cannot read, at the middle and the bottom of the picture" in answer.warnings[0]
-    assert answer.to_json(None)["unread"][0] == [[382, 256], [438, 256], [438, 344], [382, 344]]
-    answer = replace(answer, cards=corrected(answer.cards, None, cards[10]))
-    assert answer.judge_no_set().verdict == "unsure"
-    answer = replace(answer, cards=corrected(answer.cards, None, cards[11]))
-    assert (answer.judge_no_set().verdict, answer.warnings, answer.to_json(None)["unread"]) == ("no-set", (), [])
+    table = Table(size_wh=(900, 600), cards=tuple(laid_out(cards[:10])), unread=(quad_at(3, 1), quad_at(3, 2)))
+    assert table.judge_no_set().verdict == "unsure"
+    assert table.headline == "No set seen, but there may be 2 more cards that I cannot read."
+    assert "2 cards that I cannot read, at the middle and the bottom of the picture" in table.warnings[0]
+    assert table.to_json(None)["unread"][0] == [[382, 256], [438, 256], [438, 344], [382, 344]]
+    table = replace(table, cards=corrected(table.cards, None, cards[10]))
+    assert table.judge_no_set().verdict == "unsure"
+    table = replace(table, cards=corrected(table.cards, None, cards[11]))
+    assert (table.judge_no_set().verdict, table.warnings, table.to_json(None)["unread"]) == ("no-set", (), [])
 
 
 def test_an_unread_place_leaves_a_set_standing_and_no_needed_card_named():
-    answer = Answer((900, 600), tuple(laid_out(cards_of("0000 1000 2000 2100"))), unread=(quad_at(1, 1),))
-    assert answer.judge_no_set().verdict == "has-set"
-    assert answer.headline == "1 set among these 4 cards. There may be 1 more card that I cannot read."
-    assert "need" not in answer.judge([*answer.cards[:2], answer.cards[3]]).reason
+    table = Table(size_wh=(900, 600), cards=tuple(laid_out(cards_of("0000 1000 2000 2100"))), unread=(quad_at(1, 1),))
+    assert table.judge_no_set().verdict == "has-set"
+    assert table.headline == "1 set among these 4 cards. There may be 1 more card that I cannot read."
+    assert "need" not in table.judge([*table.cards[:2], table.cards[3]]).reason
 
 
 def test_red_ink_has_one_name_for_the_whole_table():
@@ -138,11 +137,11 @@ def test_red_ink_has_one_name_for_the_whole_table():
 
 def test_a_hint_says_where_each_card_lies_and_what_it_is():
     table = laid_out(cards_of("0201 0111 1011 1221 2001 0100 0102 2122 1101"))
-    assert summary(table, [(table[0], table[4], table[8])], 2, red="orange") == (
-        "1 set among these 9 cards. Cards 1 and 5 are in a set together "
+    assert Table(cards=tuple(table), red="orange").summary(2) == (
+        "3 sets among these 9 cards. Cards 1 and 5 are in a set together "
         "(top row, left: one empty purple oval; middle row, middle: three empty orange ovals)."
     )
-    assert "are in an UltraSet together" in summary(table, takes_among(table, ULTRASET), 3, ULTRASET)
+    assert "are in an UltraSet together" in Table(cards=tuple(table), variant=ULTRASET).summary(3)
 
 
 def test_places_in_a_grid_and_in_a_scatter():

@@ -6,16 +6,16 @@ import cv2
 import numpy as np
 import pytest
 
-from setvision.api.photo import answer_of, picture_of, result_of
+from setvision.api.photo import picture_of, result_of, table_of
 from setvision.game.cards import full_deck
 from setvision.game.variants import Variant
 from setvision.geometry import centre
 from setvision.overlay import marks, ruling, sheets
 from setvision.overlay.tags import set_colours
 from setvision.overlay.text import AMBER
-from setvision.table.answer import Answer
 from setvision.table.claims import judge_seen
 from setvision.table.seen import known_card
+from setvision.table.table import Table
 from tests.conftest import MOST_SETS_CODES, cards_of
 from tests.support.seen import doubted, laid_out
 
@@ -29,7 +29,7 @@ def painted(cards, size_wh=(1000, 640), **others):
     picture = np.full((*size_wh[::-1], 3), 110, np.uint8)
     for seen in cards:
         cv2.fillConvexPoly(picture, np.array(seen.corners, np.int32), paint(seen.id))
-    return picture, Answer(size_wh, tuple(cards), **others)
+    return picture, Table(size_wh=size_wh, cards=tuple(cards), **others)
 
 
 def patches(picture, colour, least=150):
@@ -123,7 +123,7 @@ def test_a_ruling_shows_the_cards_large_and_marks_only_the_rows_that_surely_brea
     variant = Variant("set" if len(take) == 3 else "ultraset")
     if doubt:
         take[2] = doubted(take[2], doubt, 0)
-    drawn = ruling.ruling_picture(painted(take)[0], take, judge_seen(take, variant=variant), variant)
+    drawn = ruling.ruling_picture(painted(take)[0], take, judge_seen(take, variant=variant), Table(variant=variant))
     assert all(patches(drawn, paint(seen.id), 50_000) for seen in take)
     grounds = drawn[-4 * 58 + 2 :: 58, 1].astype(int)
     assert [row for row, (blue, _, red) in enumerate(grounds) if red > blue + 100] == red_rows
@@ -132,11 +132,11 @@ def test_a_ruling_shows_the_cards_large_and_marks_only_the_rows_that_surely_brea
 @pytest.mark.parametrize("size_wh", [(1, 1), (3000, 2), (2, 3000), (2400, 300), (300, 2400)])
 def test_any_shape_of_picture_can_be_drawn(size_wh):
     typed = tuple(known_card(index + 1, card) for index, card in enumerate(cards_of(MOST_SETS_CODES)))
-    result = result_of("odd", np.zeros((*size_wh[::-1], 3), np.uint8), typed)
+    result = result_of("odd", np.zeros((*size_wh[::-1], 3), np.uint8), Table(size_wh=size_wh, cards=tuple(typed)))
     plain = result.draw()
     assert np.prod(result.draw(strip=True, only="B").size) > np.prod(plain.size)
     assert np.prod(result.draw(strip=True).size) > np.prod(plain.size)
-    assert len(sheets.verdict_sheet(picture_of(result), answer_of(result), [1, 2, 4], result.judge(1, 2, 4))) > 600
+    assert len(sheets.verdict_sheet(picture_of(result), table_of(result), [1, 2, 4], result.judge(1, 2, 4))) > 600
 
 
 def test_a_typed_card_is_drawn_where_there_is_no_crop():

@@ -15,7 +15,6 @@ Code = tuple[int, int, int, int]
 """A card's features as 0, 1 or 2, in the order of FEATURES. It is the same in both editions."""
 
 FEATURES = ("number", "colour", "filling", "shape")
-FULL_TABLE = 12
 
 
 class Colour(StrEnum):

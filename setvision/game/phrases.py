@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from setvision.game.cards import FEATURES, Card
 from setvision.game.notation import Worded, plural, standard_words
 from setvision.game.reasons import Pairing, Question, best_pairing, broken_in, completing
-from setvision.game.variants import STANDARD, Variant
+from setvision.game.variants import Variant
 from setvision.wording import listed
 
 _PAIR_NAMES = {(0, 1): "The first two", (0, 2): "The first and the last", (1, 2): "The last two"}
@@ -26,13 +26,6 @@ class FeatureRow:
     holds: bool
     phrase: str
     summary: str
-
-
-def feature_rows(
-    cards: Sequence[Card], variant: Variant = STANDARD, red: str = "red", table: Collection[Card] = ()
-) -> tuple[FeatureRow, ...]:
-    """A row for each feature, or none if these are not as many cards as a take. Four are paired at their best."""
-    return rows_of([standard_words(card, red) for card in cards], red, table) if len(cards) == variant.take else ()
 
 
 def rows_of(take: Sequence[Worded], red: str = "red", table: Collection[Card] = ()) -> tuple[FeatureRow, ...]:
@@ -65,8 +58,7 @@ def why_bad(take: Sequence[Worded], features: Collection[str], red: str = "red",
     phrases = "; ".join(row.phrase for row in rows_of(take, red, table) if row.feature in features)
     if len(take) == 3:
         return phrases
-    first, second = _pair_names(take, best_pairing([worded.card for worded in take]))
-    return f"the nearest pairs are {first} and {second}, but {phrases}"
+    return f"no two pairs need the same card. At best, {phrases}"
 
 
 def refusal(why: str, variant: Variant) -> str:
@@ -124,7 +116,7 @@ def in_words_of(card: Card, vocabulary: Sequence[Worded], red: str = "red") -> W
 
 def _pair_names(four: Sequence[Worded], pairing: Pairing) -> tuple[str, str]:
     a, b, c, d = (four[position] for position in pairing.order)
-    return f"({a} + {b})", f"({c} + {d})"
+    return f"({a} with {b})", f"({c} with {d})"
 
 
 def _three_phrase(feature: int, three: Sequence[Worded]) -> tuple[str, str]:

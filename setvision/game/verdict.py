@@ -13,6 +13,7 @@ from setvision.game.cards import Card, card_json
 from setvision.game.notation import Worded, colour_name
 from setvision.game.reasons import Question, best_pairing, broken_in
 from setvision.game.variants import STANDARD, Variant
+from setvision.wording import capitalised
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def rule(
     cards = tuple(worded.card for worded in take)
     broken, table = broken_in(cards), on_table or ()
     if not broken:
-        reason = f"A{variant.a_noun[1:]}: {phrases.why_good(take, red, table)}."
+        reason = f"{capitalised(variant.a_noun)}: {phrases.why_good(take, red, table)}."
         return Verdict("set", cards, (), reason, _link=best_pairing(cards, table).link if len(cards) == 4 else None)
     reason = phrases.refusal(phrases.why_bad(take, broken, red, table), variant)
     if len(broken) == 1 and len(take) == 3 and on_table is not None:
@@ -74,4 +75,4 @@ def rule(
 
 def check_size(cards: int, variant: Variant) -> None:
     if cards != variant.take:
-        raise CardError(f"A{variant.a_noun[1:]} is {variant.take} cards, not {cards}.")
+        raise CardError(f"{capitalised(variant.a_noun)} is {variant.take} cards, not {cards}.")

@@ -14,7 +14,11 @@ EXAMPLE = 'Type a card like "2 red striped ovals".'
 _SYNONYMS = {
     "number": {"1": "one single", "2": "two double", "3": "three triple"},
     "colour": {"red": "orange", "green": "turquoise teal", "purple": "violet blue navy"},
-    "filling": {"empty": "open hollow outline", "patterned": "striped shaded dotted speckled", "solid": "filled full"},
+    "filling": {
+        "empty": "open hollow outline unfilled unshaded blank",
+        "patterned": "striped shaded dotted speckled",
+        "solid": "filled full",
+    },
     "shape": {
         "diamond": "rhombus",
         "rectangle": "bar box",

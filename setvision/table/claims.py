@@ -61,7 +61,7 @@ def judge_seen(
             raise CardError(f"Card {first.id} is there twice. Choose {variant.take} different cards.")
         if first.card == second.card and first.certain and second.certain and first.corners and second.corners:
             twins = f"Cards {first.id} and {second.id} both read as {name_of(first.card, red)}."
-            return Verdict("unsure", cards, (), f"{twins} Look at them, and {otherwise}.")
+            return Verdict("unsure", cards, (), f"{twins} Find the misread one, and {otherwise}.")
     words = [standard_words(card, red) for card in cards]
     others = [seen.card for seen in table or ()]
     question = weakest_question(take, others)

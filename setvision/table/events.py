@@ -1,10 +1,10 @@
-"""What can happen in a game. Each event holds its facts as data, and `reason` only repeats them in words."""
+"""What can happen in a game. Each event holds its facts as data, and its words only repeat them."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, ClassVar, Literal
 
@@ -44,9 +44,11 @@ class Topic(StrEnum):
     JOINED = "joined"
     FOREIGN_CARDS = "foreign-cards"
     MISSING_CARDS = "missing-cards"
+    LOST_TRACK = "lost-track"
     DEAL_MORE = "deal-more"
     BUZZ_DROPPED = "buzz-dropped"
     LAST_CARD_DOWN = "last-card-down"
+    LAST_CARD_RACE = "last-card-race"
     LAST_CARD_UNKNOWN = "last-card-unknown"
 
 
@@ -62,6 +64,25 @@ class Step(StrEnum):
     RULES = "rules"
 
 
+Advice = Literal["hands-away", "look", "unread", "face-down", "deal", "finish-deal", "not-now"]
+Tone = Literal["set", "wrong", "unsure", "plain"]
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """What players are told. `call` is the number of the call that it is about."""
+
+    headline: str
+    detail: str = ""
+    tone: Tone = "plain"
+    call: int | None = None
+    brief: bool = False
+    """It needs only a glance, and should soon give way."""
+
+    def __str__(self) -> str:
+        return f"{self.headline} {self.detail}".strip()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Event:
     """Something that happened in a game. `time` is in seconds on the game's clock."""
@@ -69,6 +90,9 @@ class Event:
     name: ClassVar[str]
     time: float
     reason: str = ""
+    sentence: str = ""
+    """Just what the referee tells the players of it, or nothing. It gives no set away."""
+    _said: Announcement | None = field(default=None, repr=False, compare=False)
     _stored: Mapping[str, Any] | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
@@ -76,8 +100,16 @@ class Event:
         if self._stored is not None:
             return deepcopy(dict(self._stored))
         written = fields_to_json(self)
-        reason = written.pop("reason")
-        return {"event": self.name, **written, **({"reason": reason} if reason else {})}
+        words = {key: text for key in ("reason", "sentence") if (text := written.pop(key))}
+        return {"event": self.name, **written, **words}
+
+
+def announced(event: Event, said: Announcement | None) -> Event:
+    return replace(event, reason=event.reason or str(said), sentence=str(said), _said=said) if said else event
+
+
+def announcement_of(event: Event) -> Announcement | None:
+    return event._said
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +141,7 @@ class TableSeen(Event):
     name = "table"
     cards: tuple[SeenCard, ...]
     face_down: tuple[Quad, ...] = ()
+    unread: tuple[Quad, ...] = ()
     missing: tuple[Card, ...] = ()
     deck: int | None = None
     number: int | None = None
@@ -123,6 +156,10 @@ class TableSeen(Event):
     def __post_init__(self) -> None:
         if self.colour_name not in (None, *RED_NAMES):
             raise ValueError("not a word for red")
+
+
+TouchDoubt = Literal["frames", "hidden", "later"]
+"""Another hand may have come first, between frames or out of sight, or may have touched the cards later."""
 
 
 @dataclass(frozen=True)
@@ -151,15 +188,23 @@ class Take(Called):
     touches: tuple[Touch, ...] = ()
     touch_slack: float = 0
     """Seconds by which the gap between two touches may be off."""
+    touch_doubt: TouchDoubt | None = None
+    first: str | None = None
+    """The player whom the finding names as first to touch the cards."""
     since_deal: float | None = None
     doubted: tuple[Card, ...] = ()
     """Those of the cards that were not read for certain."""
     muddled: bool = False
     """These left among other cards, and are only a best grouping."""
+    unwitnessed: bool = False
+    """These may only have been turned over, or went while the table could not be followed."""
     pointed: bool = False
     """Ruled on while the cards still lay there."""
     clash: int | None = None
     """An earlier call that has won one of these cards."""
+    waiting: tuple[str, ...] = ()
+    """The players whose handicaps had not run out."""
+    in_pause: bool = False
 
     def __post_init__(self) -> None:
         if all(len(self.cards) != Variant(name).take for name in VARIANT_NAMES):
@@ -250,6 +295,8 @@ class Undo(Event):
     name = "undo"
     undid: Step | None = None
     call: int | None = None
+    number: int | None = None
+    """Among the game's undos. It tells two that are alike from one line written twice."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -258,7 +305,7 @@ class Claim(Event):
 
     name = "claim"
     verdict: Literal["no-set", "has-set", "unsure"]
-    advice: Literal["hands-away", "look", "deal", "finish-deal"] | None = None
+    advice: Advice | None = None
     place: str = ""
     """Where the card lies that needs a look."""
 
@@ -296,6 +343,8 @@ class GameOver(Event):
     scores: Mapping[str, int]
     winners: tuple[str, ...]
     adds_up: bool | None
+    last_card: Card | None = None
+    """The one that lay face down."""
 
 
 _KINDS: dict[str, type[Event]] = {

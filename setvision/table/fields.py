@@ -1,12 +1,12 @@
-"""Events' fields to JSON and back, by their annotations. Reading checks each type, so damage shows at its line."""
+"""Fields to JSON and back, by their annotations. Reading checks each type, so damage shows where it is."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from setvision.game.cards import FEATURES, Card, card_json
@@ -43,23 +43,24 @@ def _written(value: Any) -> Any:
 @cache
 def _readers(kind: type) -> dict[str, _Reader]:
     hints = get_type_hints(kind)
-    return {each.name: _reader(hints[each.name]) for each in fields(kind) if each.name[0] != "_"}
+    return {each.name: reader_for(hints[each.name]) for each in fields(kind) if each.name[0] != "_"}
 
 
-def _reader(hint: Any) -> _Reader:
+def reader_for(hint: Any) -> _Reader:
+    """It raises LookupError, TypeError or ValueError for JSON that is not of this type."""
     if hint in _PLAIN:
         return _PLAIN[hint]
     origin, parts = get_origin(hint), get_args(hint)
     if origin is Literal:
         return lambda value: parts[parts.index(value)]
     if origin in (Union, UnionType):
-        present = _reader(parts[0])
-        return lambda value: None if value is None else present(value)
+        present = reader_for(parts[0])
+        return lambda value: None if value is None and NoneType in parts else present(value)
     if origin is Mapping:
-        entry = _reader(parts[1])
+        entry = reader_for(parts[1])
         return lambda value: {key: entry(each) for key, each in _checked(value, dict).items()}
-    if origin is tuple:
-        item, length = _reader(parts[0]), None if parts[-1] is ... else len(parts)
+    if origin in (tuple, Sequence, Iterable):
+        item, length = reader_for(parts[0]), len(parts) if origin is tuple and parts[-1] is not ... else None
         return lambda value: _items(value, item, length)
     if is_dataclass(hint) and isinstance(hint, type):
         return lambda value: hint(**fields_from_json(hint, _checked(value, dict)))

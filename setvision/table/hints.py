@@ -9,11 +9,8 @@ from setvision.game.cards import Card
 from setvision.game.notation import name_of
 from setvision.game.reasons import completing
 from setvision.game.variants import STANDARD, Variant
-from setvision.geometry import Quad
-from setvision.table.claims import judge_no_set
-from setvision.table.naming import part_of_picture, where_and_what
 from setvision.table.seen import SeenCard
-from setvision.wording import counted, listed, set_name
+from setvision.wording import listed, set_name
 
 Group = tuple[SeenCard, ...]
 """A set's three cards, or an UltraSet's four, pair by pair."""
@@ -61,39 +58,6 @@ def answer_json(sets: Sequence[Group], hint: int | None) -> dict[str, object]:
     return {"set_count": len(sets), "hint": [seen.id for seen in hinted(sets, hint)]}
 
 
-def summary(
-    cards: Sequence[SeenCard],
-    sets: Sequence[Group],
-    hint: int | None,
-    variant: Variant = STANDARD,
-    red: str = "red",
-    unread: int = 0,
-) -> str:
-    """The headline, then where each hinted card lies and what it is."""
-    said, given = headline(cards, sets, variant, unread), hinted(sets, hint)
-    if not given:
-        return said
-    return f"{said} {hint_lead(given, variant)} ({'; '.join(where_and_what(seen, cards, red) for seen in given)})."
-
-
-def headline(cards: Sequence[SeenCard], sets: Sequence[Group], variant: Variant = STANDARD, unread: int = 0) -> str:
-    """How many sets there are, as firmly as the readings allow. `unread` counts cards that may have been missed."""
-    if not cards:
-        return "No cards found."
-    missed = f"{unread} more {'card' if unread == 1 else 'cards'}"
-    if not sets:
-        ruling = judge_no_set(cards, variant=variant)
-        if ruling and not unread:
-            return ruling.reason
-        return f"No {variant.noun} seen, but " + (
-            f"there may be {missed} that I cannot read." if ruling else "a doubtful card could make one."
-        )
-    found = f"{counted(len(sets), variant.noun)} among these {len(cards)} cards"
-    if not all(seen.certain for seen in sets[-1]):
-        found += ", if the doubtful cards are read right"
-    return f"{found}." + (f" There may be {missed} that I cannot read." if unread else "")
-
-
 def hint_lead(given: Group, variant: Variant = STANDARD) -> str:
     """As in "Cards 1 and 5 are in a set together", with no full stop."""
     ids = listed(seen.id for seen in given)
@@ -121,14 +85,3 @@ def set_lines(sets: Sequence[Group], red: str, every: bool, table: Sequence[Seen
     shown = sets if every or len(sets) <= _MOST_LISTED else sets[:_FIRST_FEW]
     lines = [f"  {set_line(index, group, red, table)}" for index, group in enumerate(shown)]
     return lines + [f"  and {len(sets) - len(shown)} more. Add --all to list them."] * (len(shown) < len(sets))
-
-
-def unread_warnings(unread: Sequence[Quad], size_wh: tuple[int, int]) -> list[str]:
-    """A sentence that says where cards may have been missed, or none."""
-    if not unread:
-        return []
-    parts = listed(dict.fromkeys(f"the {part_of_picture(quad, size_wh)}" for quad in unread))
-    return [
-        f"There may be {counted(len(unread), 'card')} that I cannot read, at {parts} of the picture. "
-        "Look there for glare or a covered card, and take the picture again."
-    ]

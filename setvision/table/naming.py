@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from itertools import pairwise
 from statistics import median
+from string import Template
 
 from setvision.game.cards import Colour
 from setvision.game.notation import spoken_name
@@ -27,7 +27,10 @@ def red_name(cards: Iterable[SeenCard]) -> str | None:
 
 def evidence_of(seen: SeenCard, red: str) -> list[Evidence]:
     """How each feature was read, with this deck's word for red."""
-    return [Evidence(*(re.sub(r"\bred\b", red, text) for text in astuple(each))) for each in reading_of(seen).evidence]
+    return [
+        Evidence(*(Template(text).safe_substitute(red=red) for text in astuple(each)))
+        for each in reading_of(seen).evidence
+    ]
 
 
 def where_and_what(seen: SeenCard, table: Sequence[SeenCard], red: str = "red") -> str:

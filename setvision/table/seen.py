@@ -20,29 +20,31 @@ _LEAST_SIZE, _MOST_SIZE = 0.4, 1.6  # In area, against the cards nearby.
 
 
 class Doubt(Enum):
-    """Why a reading is not certain: what is wrong with the card, and what to do about it."""
+    """Why a reading is not certain: what is wrong with one card or with several, and what to do about it."""
 
-    GLARE = ("is under glare", "Tilt the camera")
-    COVERED = ("is partly covered", "Spread the cards out")
-    CUT_OFF = ("is cut off", "Move the camera back")
-    SMALL = ("is too far away", "Move closer")
-    SLANT = ("is seen from too low", "Raise the camera")
-    SHADOW = ("is partly in shadow", "Light the table evenly")
-    TINTED = ("is under coloured light", "Use white light")
-    DARK = ("is too dark", "Add light")
-    BLURRED = ("is blurred", "Hold the camera still")
-    NO_COLOUR = ("shows no colour", "Use a colour photo")
-    TWICE = ("reads the same as another card", "Look at both")
-    MAYBE_NO_CARD = ("may not be a SET card", "Clear other things away")
-    UNCLEAR = ("is hard to read", "Check it by eye")
+    GLARE = ("is under glare", "are under glare", "Tilt the camera")
+    COVERED = ("is partly covered", "are partly covered", "Spread the cards out")
+    CUT_OFF = ("is cut off", "are cut off", "Move the camera back")
+    SMALL = ("is too far away", "are too far away", "Move closer")
+    SLANT = ("is seen from too low", "are seen from too low", "Raise the camera")
+    SHADOW = ("is partly in shadow", "are partly in shadow", "Light the table evenly")
+    TINTED = ("is under coloured light", "are under coloured light", "Use white light")
+    TWO_COLOURS = ("shows two colours", "show two colours", "Move the camera closer")
+    BRIGHT = ("is too bright", "are too bright", "Dim the light")
+    DARK = ("is too dark", "are too dark", "Add light")
+    BLURRED = ("is blurred", "are blurred", "Hold the camera still")
+    NO_COLOUR = ("shows no colour", "show no colour", "Use a colour photo")
+    TWICE = ("reads the same as another card", "read the same as other cards", "Look at both")
+    MAYBE_NO_CARD = ("may not be a SET card", "may not be SET cards", "Clear other things away")
+    UNCLEAR = ("is hard to read", "are hard to read", "Look closely")
 
-    def __init__(self, fault: str, remedy: str) -> None:
-        self.fault, self.remedy = fault, remedy
+    def __init__(self, fault: str, fault_of_many: str, remedy: str) -> None:
+        self.fault, self.fault_of_many, self.remedy = fault, fault_of_many, remedy
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """How one feature was read. A reader that did not run leaves its fields empty."""
+    """How one feature was read. A reader that did not run leaves its fields empty. `$red` is that ink's word."""
 
     measurement: str = ""
     threshold: str = ""
@@ -186,3 +188,11 @@ def seen_json(seen: SeenCard) -> dict[str, Any]:
         "certain": seen.certain,
         "corners": [[round(x), round(y)] for x, y in seen.corners],
     }
+
+
+def doubted_as_twin(seen: SeenCard) -> SeenCard:
+    """The card with its least sure feature open, since another reads just like it."""
+    reading = reading_of(seen)
+    weakest, two_best = closest_call(reading.odds)
+    options = tuple(two_best if feature == weakest else values for feature, values in enumerate(reading.options))
+    return with_reading(seen, replace(reading, options=options, doubt=Doubt.TWICE))
