@@ -3,6 +3,7 @@
 import asyncio
 import io
 import socket
+import time
 from ipaddress import IPv4Address
 
 import cv2
@@ -48,6 +49,32 @@ def test_the_default_route_comes_first_and_virtual_adapters_last(monkeypatch, ta
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     monkeypatch.setattr(addresses, "routing_table", lambda: table)
     assert addresses.own_addresses() == list(map(IPv4Address, [*first_two, "192.168.1.1", "192.168.2.1", "127.0.0.1"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix", "table"),
+    [
+        ("tun0", 24, LINUX.replace("00000080", "00000000")),
+        ("office", 32, LINUX.replace("00000080", "00000000").replace("tun0", "office")),
+        ("utun4", 24, MACOS.replace("wlan0", "utun4")),
+        ("WireGuard Tunnel", 24, WINDOWS + "  0.0.0.0   0.0.0.0   On-link   192.168.0.2   5\n"),
+    ],
+    ids=["tun", "any name", "macOS", "Windows"],
+)
+def test_a_vpn_that_takes_all_traffic_is_not_what_phones_are_given(monkeypatch, name, prefix, table):
+    own = {name: ("192.168.0.2", prefix), "wlan0": ("10.0.0.7", 24), "docker0": ("172.17.0.1", 16)}
+    adapters = [ifaddr.Adapter(each, each, [ifaddr.IP(*own[each], each)]) for each in own]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(addresses, "routing_table", lambda: table)
+    assert addresses.own_addresses()[0] == IPv4Address("10.0.0.7")
+
+
+def test_a_coarse_system_clock_is_not_the_one_that_phones_are_told(cli, monkeypatch):
+    hosts = []
+    monkeypatch.setattr("setvision.web.server.Server.run", lambda _, host, *rest: hosts.append(host))
+    monkeypatch.setattr("time.monotonic", lambda real=time.monotonic: real() // 0.0156 * 0.0156)
+    cli("serve", "--port", 0, "--no-record")
+    assert len({hosts[0].clock() for _ in range(1000)}) > 100
 
 
 def as_a_terminal_shows(printed, paper):

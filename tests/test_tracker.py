@@ -1,92 +1,18 @@
-"""The tracker and the grouping of takes, without pictures."""
+"""The tracker, without pictures."""
 
 import random
 from dataclasses import replace
 
 import pytest
 
-from setvision.game.cards import full_deck
 from setvision.game.notation import parse_card
-from setvision.game.variants import STANDARD, Variant
-from setvision.geometry import centre, off_centre, scaled_about_centre
-from setvision.referee.crediting import taker_of
-from setvision.referee.seats import spaced_seats
-from setvision.referee.takes import Takes
-from setvision.table.seen import Doubt, known_card
+from setvision.geometry import IDENTITY, centre, scaled_about_centre
+from setvision.table.seen import Doubt
 from setvision.tracking.belief import Belief
-from setvision.tracking.look import Fingertips, Look, Place
-from setvision.tracking.reporting import TableReporter
-from setvision.tracking.state import Departure
-from setvision.tracking.track import Track
+from setvision.tracking.track import State, Track
 from setvision.tracking.tracker import Tracker
-from tests.support.seen import doubted, laid_out, quad_at
-
-DECK = full_deck()
-SEATS = spaced_seats(["South", "West", "North", "East"])
-
-
-def read(card, quad):
-    return replace(known_card(0, card, quad), confidence=0.999)
-
-
-class Table:
-    """Stands in for the picture. `covered`, `held` and `card_like` hold outlines, and `hands` fingertips by seat."""
-
-    def __init__(self, others=(), area=None, variant=STANDARD, rate=10):
-        self.seen = [*(read(each.card, each.corners) for each in laid_out(DECK[: variant.layout])), *others]
-        self.covered, self.held, self.card_like, self.backs, self.hands = set(), set(), set(), [], {}
-        self.untouched_for, self.variant, self.rate = 1, variant, rate
-        self.tracker, self.reporter, self.takes = Tracker(area, variant), TableReporter(), Takes()
-        self.time, self.events, self.taken, self.state = 0, [], [], self.tracker.state(0)
-        self.wait(1)
-
-    def at(self, quad):
-        def under(quads):
-            return float(any(off_centre(each, centre(quad)) < 0.9 for each in quads))
-
-        if under(self.covered):
-            return Place(covered=1, still_for=self.untouched_for)
-        cards = [*(seen.corners for seen in self.seen), *self.backs, *self.card_like]
-        return Place(0, under(cards), under(self.held), self.untouched_for)
-
-    def wait(self, seconds=1):
-        for _ in range(max(1, round(seconds * self.rate))):
-            self.time += 1 / self.rate
-            sightings = tuple(replace(seen) for seen in self.seen if seen.corners not in self.covered)
-            backs = tuple(quad for quad in self.backs if quad not in self.covered)
-            tips = tuple(Fingertips(point, SEATS[seat]) for (seat, _), point in self.hands.items())
-            self.tracker.look(Look(self.time, self, sightings, backs, tips, size_wh=(700, 700)))
-            before, self.state = self.state, self.tracker.state(self.time)
-            self.events += filter(None, [self.reporter.report(self.state)])
-            for seen in before.cards:
-                if seen.card not in self.ids and seen.id in self.state.departures:
-                    self.takes.note_gone(seen, self.state)
-            for seen in self.state.cards:
-                self.takes.forget(seen.card)
-            self.taken += iter(lambda: self.takes.next_take(self.state, SEATS, self.variant), None)
-
-    def lift(self, *grips, seconds=0.4):
-        """Each grip is a hand, which is a seat and a number, and the card that it takes at the same moment."""
-        lifted = [seen for seen in self.seen if seen.card in [card for _, card in grips]]
-        self.hands |= {hand: centre(self.corners(card)) for hand, card in grips}
-        self.covered = {seen.corners for seen in lifted}
-        self.wait(seconds)
-        self.seen, self.covered = [seen for seen in self.seen if seen not in lifted], set()
-
-    def withdraw(self):
-        self.hands = {}
-        self.wait(1.5)
-
-    def corners(self, card):
-        return next(seen.corners for seen in self.seen if seen.card == card)
-
-    @property
-    def ids(self):
-        return {seen.card: seen.id for seen in self.state.cards}
-
-    @property
-    def rulings(self):
-        return [({seen.card for seen in each.cards}, each.clear, each.player) for each in self.taken]
+from tests.support.looks import DECK, Table, read
+from tests.support.seen import doubted, quad_at
 
 
 @pytest.fixture
@@ -112,7 +38,7 @@ def test_hidden_is_not_gone(table):
 
 
 def test_cards_that_a_shadow_makes_unreadable_are_still_there(table):
-    table.card_like, table.untouched_for = {table.seen.pop(4).corners for _ in range(3)}, 0
+    table.shaded, table.untouched_for = {table.seen.pop(4).corners for _ in range(3)}, 0
     table.wait()
     table.untouched_for = 1
     table.wait(10)
@@ -241,11 +167,12 @@ def test_what_is_seen_wins_over_what_is_remembered_within_two_calm_seconds(table
         track, stranger = rng.choice(tracks), rng.choice(DECK[12:])
         anywhere = quad_at(rng.uniform(-0.5, 4), rng.uniform(-0.5, 2.5))
         if fault == "phantom":
-            tracks.append(Track(Belief(read(stranger, anywhere)), anywhere, table.time, 100 + len(tracks), presence=1))
+            face = Belief(read(stranger, anywhere))
+            tracks.append(Track(face, anywhere, table.time, state=State.LAID, id=100 + len(tracks), presence=1))
         elif fault == "lost":
             tracks.remove(track)
         elif fault == "misnamed":
-            track.belief = Belief(read(stranger, track.home))
+            track.face = Belief(read(stranger, track.home))
         else:
             track.home = anywhere
     table.wait(2)
@@ -291,56 +218,6 @@ def test_a_card_under_a_back_is_gone_and_the_deck_is_not_in_the_layout(table):
     assert (DECK[50] in table.ids, table.state.face_down) == (True, ())
 
 
-@pytest.mark.parametrize("rate", [5, 10])
-@pytest.mark.parametrize("cards", [DECK[:3], [DECK[0], DECK[5], DECK[10]]])
-def test_one_hand_that_takes_its_time_is_one_take(cards, rate):
-    table = Table(rate=rate)
-    for card in cards:
-        table.lift((("West", 1), card))
-        table.wait(1.2)
-    table.withdraw()
-    assert table.rulings == [(set(cards), True, "West")]
-    assert table.taken[0].touches[0] == ("West", pytest.approx(1.1, abs=0.11))
-
-
-def test_a_set_is_ruled_on_at_once_though_one_card_left_in_lost_frames(table):
-    del table.seen[0]
-    table.wait(1)
-    for card in DECK[1:3]:
-        table.lift((("South", 1), card), seconds=1.2)
-    table.hands = {}
-    table.wait(0.6)
-    assert table.rulings == [(set(DECK[:3]), True, "South")]
-
-
-def test_a_rival_is_not_first_just_because_the_takers_first_lift_did_not_show(table):
-    table.lift((("West", 1), DECK[0]))
-    table.hands = {}
-    table.wait(1)
-    for card in DECK[1:3]:
-        table.lift((("East", 1), card))
-    table.withdraw()
-    table.wait(2)
-    [taken] = table.taken
-    touched = dict(taken.touches)
-    assert taken.player == "East"
-    assert touched["East"] - touched["West"] <= taken.touch_slack
-
-
-def test_a_hand_that_is_over_a_card_in_the_same_moment_contests_the_first_touch(table):
-    table.hands = {("West", 1): centre(table.corners(DECK[0]))}
-    table.wait(0.1)
-    table.hands = {}
-    table.lift((("East", 1), DECK[0]))
-    for card in DECK[1:3]:
-        table.wait(0.3)
-        table.lift((("East", 1), card))
-    table.withdraw()
-    [taken] = table.taken
-    touched = dict(taken.touches)
-    assert abs(touched["West"] - touched["East"]) <= taken.touch_slack
-
-
 def test_a_won_pile_that_spreads_into_the_area_stays_out_of_play():
     table = Table([read(DECK[70], quad_at(4.1, 2))])
     table.tracker.layout.area.shrink_to([seen.corners for seen in table.seen[:12]])
@@ -352,12 +229,6 @@ def test_a_won_pile_that_spreads_into_the_area_stays_out_of_play():
     table.seen.append(read(DECK[0], quad_at(3.5, 2.5)))
     table.wait(2)
     assert set(table.ids) == set(DECK[3:12])
-
-
-def take(table, seat, cards):
-    for card in cards:
-        table.lift(((seat, 1), card))
-    table.withdraw()
 
 
 def beside(cards, column=4):
@@ -372,7 +243,7 @@ def table_of_fifteen():
 
 
 def test_cards_can_be_dealt_where_a_pile_lay(table):
-    take(table, "East", DECK[:3])
+    table.take("East", DECK[:3])
     table.seen += beside(DECK[:3])
     table.wait(3)
     table.seen[-3:] = beside(DECK[30:33], column=0)
@@ -384,9 +255,9 @@ def test_cards_can_be_dealt_where_a_pile_lay(table):
 
 def test_a_set_laid_out_where_three_extra_cards_lay_is_not_back_in_play():
     table = table_of_fifteen()
-    take(table, "East", DECK[20:23])
+    table.take("East", DECK[20:23])
     table.wait(6)
-    take(table, "South", DECK[3:6])
+    table.take("South", DECK[3:6])
     table.seen += beside(DECK[3:6])
     table.wait(3)
     assert set(table.ids) == {*DECK[:3], *DECK[6:12]}
@@ -394,9 +265,9 @@ def test_a_set_laid_out_where_three_extra_cards_lay_is_not_back_in_play():
 
 def test_extra_cards_that_are_put_back_after_another_take_are_back_in_play():
     table = table_of_fifteen()
-    take(table, "East", DECK[20:23])
+    table.take("East", DECK[20:23])
     table.wait(6)
-    take(table, "South", DECK[3:6])
+    table.take("South", DECK[3:6])
     table.seen += beside(DECK[20:23][::-1])
     table.wait(3)
     assert set(table.ids) == {*DECK[:3], *DECK[6:12], *DECK[20:23]}
@@ -404,9 +275,9 @@ def test_extra_cards_that_are_put_back_after_another_take_are_back_in_play():
 
 def test_extra_cards_that_are_picked_up_together_can_fill_holes_at_the_far_edge():
     table = table_of_fifteen()
-    take(table, "West", DECK[:3])
+    table.take("West", DECK[:3])
     table.wait(6)
-    take(table, "East", DECK[20:23])
+    table.take("East", DECK[20:23])
     table.seen += beside(DECK[20:23], column=0)
     table.wait(3)
     assert set(table.ids) == {*DECK[3:12], *DECK[20:23]}
@@ -435,53 +306,53 @@ def test_a_hand_that_passes_for_the_table_hides_a_card_until_it_moves_again(tabl
     assert len(table.ids) == 11
 
 
-def test_a_hand_that_rested_on_a_card_during_its_own_take_did_not_touch_it_first(table):
-    table.lift((("West", 1), DECK[0]))
-    table.hands["West", 1] = centre(table.corners(DECK[3]))
-    table.wait(0.4)
-    for card in DECK[1:3]:
-        table.lift((("West", 1), card))
+@pytest.mark.parametrize("rate", [5, 10])
+@pytest.mark.parametrize("paleness", [0.2, 0.9])
+def test_a_set_is_ruled_on_in_time_though_the_lookout_half_sees_cards_in_its_places(rate, paleness):
+    table = Table(rate=rate)
+    table.paleness = paleness
+    table.take("West", DECK[:3])
+    assert table.rulings == [(set(DECK[:3]), True, "West")]
+
+
+def test_a_card_dealt_askew_in_anothers_place_shows_that_one_gone_at_once(table):
+    (a, b, c, d), gone = quad_at(1.25, 1.1), table.seen[4].card
+    table.seen[4] = read(DECK[50], ((a[0] + 15, a[1]), (b[0] + 15, b[1]), (c[0] - 15, c[1]), (d[0] - 15, d[1])))
+    table.wait(0.7)
+    assert (gone in table.ids, DECK[50] in table.ids) == (False, True)
+
+
+def test_the_first_cards_are_listed_however_far_apart_they_are_dealt(table):
+    table.seen, table.tracker = table.seen[:1], Tracker()
+    for card, place in ((DECK[20], quad_at(2.8, 0)), (DECK[21], quad_at(0, 2.2))):
+        table.wait()
+        table.seen.append(read(card, place))
+    table.wait()
+    assert set(table.ids) == {DECK[0], DECK[20], DECK[21]}
+
+
+def test_a_card_that_the_camera_uncovers_is_told_from_one_that_is_dealt(table):
+    table.to_frame = (1, 0, 400, 0, 1, 0, 0, 0, 1)
+    table.wait(0.3)
+    table.to_frame = IDENTITY
+    table.seen.append(read(DECK[20], quad_at(4, 0)))
+    table.wait(5)
+    table.seen.append(read(DECK[21], quad_at(4, 1)))
+    table.wait()
+    assert (len(table.ids), table.state.uncovered) == (14, {table.ids[DECK[20]]})
+
+
+def test_a_card_that_is_dealt_into_a_hole_counts_though_a_resting_hand_lies_on_it(table):
+    hole = table.seen[4].corners
+    table.take("West", [DECK[4]])
+    table.seen.append(read(DECK[50], hole))
+    table.held = {hole}
     table.wait(1)
-    take(table, "North", DECK[3:6])
-    assert [(each.player, each.touches[0][0]) for each in table.taken] == [("West", "West"), ("North", "North")]
+    assert DECK[50] in table.ids
 
 
-def test_two_hands_from_one_seat_are_one_player(table):
-    table.lift((("North", 1), DECK[0]), (("North", 2), DECK[10]))
-    table.lift((("North", 1), DECK[4]))
-    table.withdraw()
-    assert table.rulings == [({DECK[0], DECK[10], DECK[4]}, True, "North")]
-
-
-def test_two_players_who_take_at_once_are_told_apart_by_their_hands(table):
-    wrong, right = [DECK[0], DECK[1], DECK[3]], DECK[9:12]
-    for first, second in zip(wrong, right, strict=True):
-        table.lift((("West", 1), first), (("East", 1), second))
-    table.withdraw()
-    assert table.rulings == [(set(right), True, "East"), (set(wrong), True, "West")]
-
-
-def test_cards_lifted_by_three_players_are_asked_about(table):
-    table.lift((("West", 1), DECK[0]), (("East", 1), DECK[10]), (("South", 1), DECK[5]))
-    table.withdraw()
-    table.wait(3)
-    assert [(clear, player) for _, clear, player in table.rulings] == [(False, None)]
-
-
-@pytest.mark.parametrize("players", [2, 4, 6, 8])
-def test_an_arm_at_a_seat_is_its_players_and_one_between_two_is_nobodys(players):
-    seats = spaced_seats([str(number) for number in range(players)])
-    between = list(spaced_seats([str(number) for number in range(2 * players)]).values())[1::2]
-    assert [taker_of([Departure(0, seat)] * 3, seats) for seat in seats.values()] == list(seats)
-    assert {taker_of([Departure(0, origin)] * 3, seats) for origin in between} == {None}
-
-
-def test_an_ultraset_is_four_cards():
-    variant = Variant("ultraset")
-    table = Table(variant=variant)
-    cards = [DECK[position] for position in variant.find(DECK[:12])[0]]
-    for card in cards:
-        table.lift((("South", 1), card))
-        table.wait(0.4)
-    table.withdraw()
-    assert table.rulings == [(set(cards), True, "South")]
+def test_what_may_be_no_card_is_never_dealt_but_its_place_is_unread(table):
+    table.take("West", [DECK[4]])
+    table.seen.append(doubted(read(DECK[50], quad_at(1, 1)), "shape", 1, Doubt.MAYBE_NO_CARD, chance=0.9))
+    table.wait(5)
+    assert (set(table.ids), table.state.unread) == (set(DECK[:12]) - {DECK[4]}, (quad_at(1, 1),))

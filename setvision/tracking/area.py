@@ -8,15 +8,14 @@ from statistics import median
 
 from setvision.game.variants import Variant
 from setvision.geometry import (
-    CARD_ASPECT,
     SAME_PLACE,
     Point,
     Quad,
     centre,
     convex_hull,
+    gap,
     in_convex,
     off_centre,
-    on_card,
     scaled_about_centre,
 )
 
@@ -27,19 +26,7 @@ _REACH_PER_GAP = 1.7
 _ACROSS_A_HOLE = 2.6  # A group this near is part of the layout, parted from it by cards that were taken.
 OVERLAPPING = -0.2
 _PILES_KEPT = 30
-_MARGIN = 1.3
-
-
-def gap(first: Quad, second: Quad) -> float:
-    """About how much table lies between two cards, in card widths. Negative where they overlap."""
-
-    def one_way(card: Quad, other: Quad) -> float:
-        across, along = zip(*(on_card(card, corner) for corner in other), strict=True)
-        return float(
-            max(min(across) - 1, -1 - max(across), (min(along) - 1) * CARD_ASPECT, (-1 - max(along)) * CARD_ASPECT) / 2
-        )
-
-    return (one_way(first, second) + one_way(second, first)) / 2
+MARGIN = 1.3  # Just beyond a card's edge, which is at 1 from its centre.
 
 
 def is_whole(cards: int, variant: Variant) -> bool:
@@ -96,7 +83,7 @@ class PlayArea:
 
     def shrink_to(self, quads: Sequence[Quad]) -> None:
         self.places = list(quads)
-        corners = [corner for place in quads for corner in scaled_about_centre(place, _MARGIN)]
+        corners = [corner for place in quads for corner in scaled_about_centre(place, MARGIN)]
         self.outline = convex_hull(self.chosen or corners)
 
     def include(self, quad: Quad, instead_of: Quad | None = None) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from setvision.game.cards import Card, Shape, card_from_code
-from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, closest_call, known_card, reading_of, with_reading
+from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, doubted_as_twin, known_card, reading_of, with_reading
 
 _REMEMBERED = 12
 _STEADY = 5  # This many frames that all agree can make a card certain, though none did alone.
@@ -73,16 +73,8 @@ class Belief:
 def with_twins_doubted(cards: Sequence[SeenCard]) -> list[SeenCard]:
     """A deck has one of each card, so of two that read clearly alike, either may be misread."""
     copies = Counter(seen.card for seen in cards if seen.certain or reading_of(seen).doubt is Doubt.TWICE)
-    return [
-        _doubted(seen) if seen.certain and copies[seen.card] > 1 and seen.confidence < 1 else seen for seen in cards
-    ]
-
-
-def _doubted(seen: SeenCard) -> SeenCard:
-    reading = reading_of(seen)
-    weakest, two_best = closest_call(reading.odds)
-    options = tuple(two_best if feature == weakest else values for feature, values in enumerate(reading.options))
-    return with_reading(seen, replace(reading, options=options, doubt=Doubt.TWICE))
+    twins = [seen for seen in cards if seen.certain and copies[seen.card] > 1 and seen.confidence < 1]
+    return [doubted_as_twin(seen) if seen in twins else seen for seen in cards]
 
 
 def _vouch_for(card: Card, sightings: Sequence[SeenCard]) -> bool:

@@ -1,97 +1,142 @@
-"""Follow each hand from where it comes in to where it leaves, and say which of them reached a card."""
+"""Follow each hand from where it comes in to where it leaves, and keep where it rested and when."""
 
 from __future__ import annotations
 
 import cmath
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import count, pairwise
+from itertools import count
 
-from setvision.geometry import CARD_ASPECT, Point, Quad, angle_between, card_length, centre, on_card, projected
-from setvision.tracking.look import Fingertips, Look
-from setvision.tracking.state import Departure, Reach
+from setvision.geometry import Point, Quad, angle_between, card_length, centre, lengths_from, off_centre, projected
+from setvision.tracking.look import Fingertips, Look, Places
+from setvision.tracking.state import Hand, Step, Visit
 
-_LOST_SECONDS = 0.5
-_REMEMBERED_SECONDS = 8
-_FASTEST = 14  # Card lengths a second.
+LOST_SECONDS = 0.45
+"""A hand that does not show for longer has left, and frames further apart may miss a touch."""
+_BLIND_SECONDS, _REMEMBERED_SECONDS = 1.1, 20
+_FASTEST, _LINGERING = 14, 5  # Card lengths a second. A hand that does not linger is passing over.
 _ONE_SEAT = math.radians(50)
-_GRIP_REACH = 0.4  # Card lengths from a card's middle to the fingertips that lift it.
+_CROSSED = 0.95  # Where arms cross, one is traced along the other. Fingertips that stay put are still its own.
+_REACH = 0.4  # Card lengths from a card's middle to the fingertips that lift it.
 _GRIPS = {0: 1, 0.6: 0.7}  # Card lengths behind the fingertips, and how likely a grip there is.
-_LINGERING = 5  # Card lengths a second. A faster hand is passing over.
+
+
+@dataclass(eq=False)
+class _Stop:
+    """Where the fingertips stayed. A hand on the move makes one at each look."""
+
+    tips: Fingertips
+    start: float
+    end: float
+    unseen_for: float
+    speed: float
+    """The slower of its coming and its going, and 0 once it has stayed for a second look."""
+    held: dict[Point, float]
+    """The middles of the cards within reach, and how plainly each had fingers on it. One finger is easy to miss."""
 
 
 @dataclass(eq=False)
 class _Hand:
     id: int
-    path: deque[tuple[float, Fingertips]] = field(default_factory=deque)
+    stops: list[_Stop] = field(default_factory=list)
     shoulder: complex = 0
     """The sum of the directions, from the picture's middle, in which its arm has led."""
-    entry: complex = 0
-    """The direction in which it came into the picture, if that was seen."""
+    path: tuple[Step, ...] = ()
 
     @property
     def origin(self) -> Point:
-        way = self.shoulder + self.entry * abs(self.shoulder) / 2
-        reach = 2 * max(abs(way.real), abs(way.imag), 1e-9)
-        return 0.5 + way.real / reach, 0.5 + way.imag / reach
+        reach = 2 * max(abs(self.shoulder.real), abs(self.shoulder.imag)) or 1
+        return 0.5 + self.shoulder.real / reach, 0.5 + self.shoulder.imag / reach
 
-    def add(self, look: Look, tips: Fingertips) -> None:
-        width, height = look.size_wh
-        [(x, y)] = projected((tips.point,), look.to_frame)
-        if not self.shoulder and max(abs(x / width - 0.5), abs(y / height - 0.5)) > 1 / 3:
-            self.entry = _direction((x / width, y / height), look.size_wh)
-        self.shoulder += _direction(tips.origin, look.size_wh)
-        self.path.append((look.time, tips))
+    def add(self, look: Look, tips: Fingertips, length: float, unseen_for: float, held: dict[Point, float]) -> None:
+        speed = math.inf
+        if not self.stops and math.dist(point := _in_fractions(tips, look), (0.5, 0.5)) > 1 / 3:
+            self.shoulder = 2 * _direction(point, look.size_wh)  # Where it came in says much of its seat.
+        if len(self.path) < 3 or angle_between(self.origin, tips.origin) < _ONE_SEAT:
+            self.shoulder += _direction(tips.origin, look.size_wh)
+        if self.stops:
+            last = self.stops[-1]
+            way, unseen_for = math.dist(last.tips.point, tips.point) / length, look.time - last.end
+            if way < _REACH * 2 / 3:
+                if last.speed:
+                    last.tips, last.held = tips, held
+                last.end, last.speed = look.time, 0
+                return
+            speed = way / unseen_for
+            last.speed = min(last.speed, speed)
+        self.stops = [stop for stop in self.stops if look.time - stop.end < _REMEMBERED_SECONDS]
+        self.stops.append(_Stop(tips, look.time, look.time, unseen_for, speed, held))
+
+
+def _in_fractions(tips: Fingertips, look: Look) -> Point:
+    [(x, y)] = projected((tips.point,), look.to_frame)
+    return x / look.size_wh[0], y / look.size_wh[1]
+
+
+def _is_elbow(tips: Fingertips, look: Look, lying: Sequence[Quad]) -> bool:
+    """Where a wall or the dark cuts an arm off, that end passes for the hand of a player across the table."""
+    point, is_clear = _in_fractions(tips, look), all(off_centre(quad, tips.point) > 2 for quad in lying)
+    is_at_the_rim = max(abs(share - 0.5) for share in point) > 1 / 3
+    return is_at_the_rim and is_clear and angle_between(point, tips.origin) > _ONE_SEAT
 
 
 def _direction(fractions: Point, size_wh: tuple[int, int]) -> complex:
     """Players sit round a shape that is squarer than the picture, so a corner belongs more to its short side."""
     (x, y), (width, height) = fractions, size_wh
-    return cmath.rect(1, math.atan2((y - 0.5) * math.sqrt(height), (x - 0.5) * math.sqrt(width)))
+    return cmath.rect(1, math.atan2((y - 0.5) * (height / width) ** 0.8, x - 0.5))
 
 
 class Hands:
     def __init__(self) -> None:
         self._hands: list[_Hand] = []
         self._ids = count(1)
-        self._time = 0.0
+        self._time = -math.inf
+        self.lapses: deque[float] = deque(maxlen=20)
+        self.blind_until = -math.inf
+        """When frames last came again after a wait in which a hand could have come and gone."""
 
-    @property
-    def in_view(self) -> dict[int, Point]:
-        """Each hand's fingertips, by its id."""
-        return {
-            hand.id: hand.path[-1][1].point for hand in self._hands if self._time - hand.path[-1][0] < _LOST_SECONDS
-        }
+    def report(self, is_in_area: Callable[[Point], bool]) -> dict[int, Hand]:
+        shown = {hand: is_in_area(hand.stops[-1].tips.point) for hand in self._in_view()}
+        return {each.id: Hand(each.origin, each in shown, shown.get(each, False), each.path) for each in self._hands}
 
-    def follow(self, look: Look, length: float) -> None:
-        """An arm keeps its side of the table, so hands that cross are not mixed up. `length` is a card's."""
-        time = look.time
+    def follow(self, look: Look, places: Places, lying: Sequence[Quad]) -> None:
+        """An arm keeps its side of the table, so hands that cross are not mixed up."""
+        if look.repeated and look.fingertips and self._hands:
+            return
+        time, length = look.time, card_length(lying[0]) if lying else math.inf
+        present = self._in_view()
+        free = _distinct([tips for tips in look.fingertips if not _is_elbow(tips, look, lying)], length)
+        waited, self._time = time - self._time, time
+        if waited > LOST_SECONDS:
+            self.lapses.append(time)
+            self.blind_until = time if waited > _BLIND_SECONDS else self.blind_until
+        pairs = [(_strain(time, hand, tips, length), hand, tips) for hand in present for tips in free]
+        found: dict[_Hand, Fingertips] = {}
+        for strain, hand, tips in sorted(pairs, key=lambda each: each[0]):
+            if strain < 1 and tips in free and hand not in found:
+                found[hand] = free.pop(free.index(tips))
+        found |= {_Hand(next(self._ids)): tips for tips in free}
+        for hand, tips in found.items():
+            near = {centre(quad): places.at(quad) for quad in lying if math.dist(centre(quad), tips.point) < length}
+            hand.add(look, tips, length, waited, {at: each.held * min(1, 3 * each.card) for at, each in near.items()})
+            path = (step for step in hand.path if time - step.time < _REMEMBERED_SECONDS)
+            hand.path = (*path, Step(time, _in_fractions(tips, look), _load(tips, lying, places)))
+        kept = (hand for hand in self._hands if hand not in found and time - hand.stops[-1].end < _REMEMBERED_SECONDS)
+        self._hands = [*kept, *found]
+
+    def visits(self, quad: Quad, since: float) -> Iterator[Visit]:
+        """The stops at this place that lasted until `since` or later."""
+        length = card_length(quad)
         for hand in self._hands:
-            while hand.path and time - hand.path[0][0] > _REMEMBERED_SECONDS:
-                hand.path.popleft()
-        self._hands = [hand for hand in self._hands if hand.path]
-        present = self.in_view
-        self._time, fingertips = time, _distinct(look.fingertips, length)
-        free = list(fingertips)
-        pairs = [(hand, tips) for hand in self._hands if hand.id in present for tips in fingertips]
-        for strain, hand, tips in sorted(
-            ((_strain(time, hand, tips, length), hand, tips) for hand, tips in pairs), key=lambda each: each[0]
-        ):
-            if strain < 1 and tips in free and hand.path[-1][0] < time:
-                hand.add(look, tips)
-                free.remove(tips)
-        for tips in free:
-            self._hands.append(_Hand(next(self._ids)))
-            self._hands[-1].add(look, tips)
+            for stop in (stop for stop in hand.stops if stop.end >= since):
+                grip = _closeness(stop, quad, length) / (1 + min(stop.speed / _LINGERING, 2) ** 2)
+                if grip > 0.01:
+                    yield Visit(hand.id, hand.origin, stop.start, stop.end, grip, stop.unseen_for)
 
-    def departure(self, quad: Quad, seen_at: float) -> Departure:
-        """When and by whom a card was taken from this place, where it still lay at `seen_at`."""
-        since = seen_at - _LOST_SECONDS / 2
-        reaches = tuple(_reach(hand, quad, since, self._time) for hand in self._hands if hand.path[-1][0] >= since)
-        taker = max((reach for reach in reaches if reach.grip > 0.5), key=lambda reach: reach.grip, default=None)
-        return Departure(taker.time, taker.origin, reaches) if taker else Departure(self._time, None, reaches)
+    def _in_view(self) -> list[_Hand]:
+        return [hand for hand in self._hands if self._time - hand.stops[-1].end < LOST_SECONDS]
 
 
 def _distinct(fingertips: Sequence[Fingertips], length: float) -> list[Fingertips]:
@@ -106,35 +151,23 @@ def _distinct(fingertips: Sequence[Fingertips], length: float) -> list[Fingertip
 
 def _strain(time: float, hand: _Hand, tips: Fingertips, length: float) -> float:
     """Under 1 where these fingertips could be this hand's."""
-    seen_at, last = hand.path[-1]
-    way = math.dist(last.point, tips.point) / length / (1 + _FASTEST * (time - seen_at))
-    return math.hypot(way, angle_between(hand.origin, tips.origin) / _ONE_SEAT)
+    last = hand.stops[-1]
+    way = math.dist(last.tips.point, tips.point) / length / (1 + _FASTEST * (time - last.end))
+    return math.hypot(way, min(angle_between(hand.origin, tips.origin) / _ONE_SEAT, _CROSSED))
 
 
-def _reach(hand: _Hand, quad: Quad, since: float, now: float) -> Reach:
-    times, length = [time for time, _ in hand.path], card_length(quad)
-    steps = [math.dist(a.point, b.point) / length / (end - start) for (start, a), (end, b) in pairwise(hand.path)]
-    speeds = map(min, [math.inf, *steps], [*steps, math.inf])
-    closeness = [_closeness(tips, quad, length) for _, tips in hand.path]
-    grips = [near / (1 + min(speed / _LINGERING, 2) ** 2) for near, speed in zip(closeness, speeds, strict=True)]
-    grip, lifted = max((grip, time) for grip, time in zip(grips, times, strict=True) if time >= since)
-    touched = next((time for time, each in zip(times, grips, strict=True) if each > 0.5), None)
-    # A hand that was lost close by may have gone on under another.
-    lost_nearby = math.dist(hand.path[-1][1].point, centre(quad)) < _FASTEST * _LOST_SECONDS / 2 * length
-    earliest = _unaccounted_from([*times, now] if lost_nearby else times, closeness)
-    return Reach(hand.id, hand.origin, grip, lifted, touched, earliest)
-
-
-def _unaccounted_from(times: Sequence[float], closeness: Sequence[float]) -> float | None:
-    """The first moment when this hand was near the card, or out of sight for long enough to have touched it."""
-    near = [time for time, each in zip(times, closeness, strict=False) if each > 0.3]
-    lapses = [start for start, end in pairwise(times) if end - start > _LOST_SECONDS / 2]
-    return min(near[:1] + lapses[:1], default=None)
-
-
-def _closeness(tips: Fingertips, quad: Quad, length: float) -> float:
+def _closeness(stop: _Stop, quad: Quad, length: float) -> float:
     """From 0 to 1. Cards are lifted with the fingertips, and less often slapped with the palm."""
-    (x, y), (dx, dy) = tips.point, tips.to_wrist
-    offsets = (on_card(quad, (x + dx * back * length, y + dy * back * length)) for back in _GRIPS)
-    apart = (math.hypot(across / CARD_ASPECT, along) / 2 for across, along in offsets)
-    return max(weight / (1 + (each / _GRIP_REACH) ** 4) for weight, each in zip(_GRIPS.values(), apart, strict=True))
+    (x, y), (dx, dy) = stop.tips.point, stop.tips.to_wrist
+    apart = (lengths_from(quad, (x + dx * back * length, y + dy * back * length)) for back in _GRIPS)
+    near = (weight / (1 + (each / _REACH) ** 4) for weight, each in zip(_GRIPS.values(), apart, strict=True))
+    return max(*near, *(held for middle, held in stop.held.items() if lengths_from(quad, middle) < _REACH / 2))
+
+
+def _load(tips: Fingertips, lying: Sequence[Quad], places: Places) -> float | None:
+    """How much of what shows round the fingertips is card in their grip. Over a lying card there is no telling."""
+    if not lying or any(off_centre(quad, tips.point) < 1.5 for quad in lying):
+        return None
+    (x, y), (u, v) = tips.point, centre(lying[0])
+    place = places.at(tuple((x + 0.6 * (a - u), y + 0.6 * (b - v)) for a, b in lying[0]))
+    return min(1, place.card * place.held / (1 - place.covered)) if place.covered < 0.8 else None

@@ -1,76 +1,92 @@
-"""The evidence that a card which is not seen has gone. Hidden is not gone: its place must show something else."""
+"""One score for "gone": the log odds that a card which is not seen has left. Hidden is not gone."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from enum import Enum, auto
+from typing import NamedTuple
 
-from setvision.geometry import SAME_PLACE, Quad, centre, off_centre, same_outline
-from setvision.tracking.look import Place, points_on
-from setvision.tracking.newcomers import Newcomers
-from setvision.tracking.track import (
-    DOUBTFUL_SECONDS,
-    GRUDGING_SECONDS,
-    PLAIN_SECONDS,
-    Track,
-    is_covered_by_hand,
-)
-
-ENOUGH_TO_TELL = 0.4
-"""The share of a place that must show, or that hides a card past reading."""
+from setvision.geometry import centre, off_centre, share_under
+from setvision.tracking.hands import Hands
+from setvision.tracking.layout import Layout
+from setvision.tracking.look import PLAIN_SECONDS, Look, Places
+from setvision.tracking.track import State, Track
 
 
-class Prior(Enum):
-    """How ready the tracker is to believe that a card has gone."""
+class Signs(NamedTuple):
+    """What one look says of one card. Each runs from 0 to 1."""
 
-    UNABLE = auto()
-    """A hand that passes for the table may be on it: one came and did not leave, or an arm ends beside it."""
-    WARY = auto()
-    """A hand is beside it, and a hand can pass for the table."""
-    USUAL = auto()
-    EXPECTANT = auto()
-    """Part of a take has just left."""
+    unseen: float
+    bare: float
+    covered: float
+    alike: float
+    """Its own ink still shows, as under a shadow."""
+    replaced: float
+    """Other cards, read for certain, or backs lie over its place."""
+    crowded: float
+    """Doubtful ones do."""
+    elsewhere: float
+    """It is read for certain in another place."""
+    still: float
+    """Its place is at rest, and the readers do not find it. If no hand came, that may only be glare."""
+    gripped: float
+    """A hand stopped at it, and has gone on."""
+    beside_an_arm: float
+    """The hand of that arm may pass for the table."""
+    sudden: float
+    """A hand came and all was still again, too soon for a lift. It may lie there and pass for the table."""
+    completing: float
+    """It makes a good take with cards that have just left, and the hand that had time to lift it has gone on."""
 
 
-def seconds_to_leave(track: Track, place: Place, others: Sequence[Quad], newcomers: Newcomers, prior: Prior) -> float:
-    """How long this look must last for the card to be gone. `others` are the table's cards and backs in view."""
-    overlaid = _share_under(track.home, others)
-    free = min(1 - place.covered, place.bare + overlaid)
-    is_expected = prior is Prior.EXPECTANT
-    enough = {Prior.UNABLE: 1, Prior.WARY: 2 * ENOUGH_TO_TELL}.get(prior, ENOUGH_TO_TELL)
-    if free > max(enough, (place.card - overlaid) * (2 - is_expected)):
-        return min(DOUBTFUL_SECONDS, PLAIN_SECONDS / (free - ENOUGH_TO_TELL) * (1 - ENOUGH_TO_TELL))
-    strangers = [each for each in newcomers.lying if each.certain]
-    if any(each.card == track.card for each in strangers):
-        return DOUBTFUL_SECONDS
+WEIGHTS = Signs(-2, 7.4, -1.9, -3.3, 7.3, 2.8, 5, 3, 2.2, -2.9, -10, 5.8)
+"""From `python -m benchmarks.fit_leaving`."""
+_DOUBTFUL = 1.5  # A card starts to fade at this score, and at three times as much it takes PLAIN_SECONDS.
+_QUICKEST_LIFT_SECONDS, _SLOWEST_LIFT_SECONDS = 0.35, 1.5  # To reach a card and clear its surroundings again.
+
+
+def fading(signs: Signs) -> float:
+    """How much presence a card loses in a second. Below 0, it recovers."""
+    score = sum(sign * weight for sign, weight in zip(signs, WEIGHTS, strict=True))
+    return max(-1 / 3, min(1, (score / _DOUBTFUL - 1) / 2)) / PLAIN_SECONDS
+
+
+def signs_of(track: Track, look: Look, places: Places, layout: Layout, hands: Hands) -> Signs:
+    place, around = places.at(track.home), places.at(track.surroundings)
+    lying = [each for each in layout.tracks if each.seen_at == look.time and not each.hidden]
+    parts = [each for each in lying if _may_be_part(each, track)]
+    others = [each for each in lying if each.card != track.card and each not in parts]
+    alike = max(place.alike, share_under(track.home, [each.home for each in parts]))
+    replaced = share_under(track.home, [each.home for each in others if each.certain or not each.face])
+    overlaid = share_under(track.home, [each.home for each in others])
+    visits = list(hands.visits(track.home, track.seen_at))
+    holding = {visit.hand: visit.start for visit in visits if visit.end == look.time and visit.grip > 0.1}
+    gripped = max((visit.grip for visit in visits if visit.hand not in holding), default=0)
+    dazzled = max(0, place.card - overlaid) * (track.certain and not (track.handled or visits))
+    part = layout.part_taken(look.time)
+    awaited = 0.0
     if (
-        is_covered_by_hand(place)
-        or place.beyond > ENOUGH_TO_TELL
-        or _share_under(track.home, [each.home for each in newcomers.held])
+        part
+        and layout.is_good_take([*part, track])
+        and all(came < part[-1].departure.time for came in holding.values())
     ):
-        return math.inf
-    if any(_is_in_place_of(each, track) for each in strangers):
-        return 2 * PLAIN_SECONDS
-    if not place.still_for or prior in (Prior.UNABLE, Prior.WARY):
-        return math.inf
-    # On a white or printed table the lookout may be torn between a card and none. The readers, which saw none, decide.
-    if place.bare > (ENOUGH_TO_TELL / 2 if is_expected else place.card) and not any(
-        track.lies_at(each.home) for each in newcomers.lying
-    ):
-        return 2 * PLAIN_SECONDS if is_expected else GRUDGING_SECONDS
-    # Something like a card lies there. With no other sign, it is the same card in a light that makes it unreadable.
-    is_crowded_out = overlaid > ENOUGH_TO_TELL / 2 or any(track.lies_at(each.home) for each in strangers)
-    is_suspect = is_crowded_out or not track.certain or (is_expected and track.disturbed)
-    return GRUDGING_SECONDS if is_suspect else math.inf
+        awaited = min(1, (look.time - part[-1].departure.time) / _SLOWEST_LIFT_SECONDS)
+    return Signs(
+        1,
+        place.bare,
+        place.covered,
+        alike,
+        replaced,
+        overlaid - replaced,
+        any(each.certain and each.card == track.card and each.state is State.STRANGE for each in lying),
+        (place.still_for > 0) * (1 - place.covered) * (1 - max(alike, dazzled)),
+        gripped,
+        place.bare * min(1, 4 * (around.covered - around.beyond)),
+        bool(visits) and not part and track.stirred_at - track.seen_at < _QUICKEST_LIFT_SECONDS,
+        awaited * min(1, max(5 * gripped, 2 * track.barest[0] - 0.6)),
+    )
 
 
-def _share_under(quad: Quad, others: Sequence[Quad]) -> float:
-    points, near = points_on(quad), [other for other in others if off_centre(other, centre(quad)) < 2.5]
-    return sum(any(off_centre(other, point) < 1 for other in near) for point in points) / len(points)
-
-
-def _is_in_place_of(new: Track, old: Track) -> bool:
-    # Three symbols with another card over one of them look like two.
-    is_part = new.card.number < old.card.number and new.card.code[1:] == old.card.code[1:]
-    return same_outline(old.home, new.home, SAME_PLACE * (0.4 if is_part else 1.6))
+def _may_be_part(new: Track, old: Track) -> bool:
+    """Three symbols with something over one of them look like two, a little way along."""
+    if not (new.card and old.card and new.card.number < old.card.number and new.card.code[1:] == old.card.code[1:]):
+        return False
+    return off_centre(old.home, centre(new.home)) > 0.2

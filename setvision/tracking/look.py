@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
-from functools import lru_cache
-from operator import mul
+from dataclasses import dataclass
 from typing import Protocol
 
-from setvision.geometry import IDENTITY, Homography, Point, Quad, centre, half_axes, projected
+from setvision.geometry import IDENTITY, Homography, Point, Quad
 from setvision.table.seen import SeenCard
 
-STILL_STEPS_A_SECOND = 20
-_SAMPLES = [(across, along) for across in (-0.6, 0, 0.6) for along in (-0.72, -0.36, 0, 0.36, 0.72)]
+PLAIN_SECONDS, DOUBTFUL_SECONDS = 0.2, 0.6
+"""How long evidence of each kind must last to put a card on the table or take it off."""
+BARE = 0.8
+"""A place with this share of it bare has no card in it."""
+_TOUCHED = 0.15  # The share of a card under a hand.
 
 
 @dataclass(frozen=True)
@@ -26,61 +27,24 @@ class Place:
     still_for: float = math.inf
     """Seconds since the picture last changed here."""
     beyond: float = 0
+    alike: float = 0
+    """How well the ink that shows matches that of a card which was read here, and is no longer."""
 
     @property
     def bare(self) -> float:
         return max(0, 1 - self.covered - self.card)
 
+    @property
+    def is_under_a_hand(self) -> bool:
+        return self.covered - self.beyond > _TOUCHED
+
+    @property
+    def is_touched(self) -> bool:
+        return self.is_under_a_hand or self.held > 0.5
+
 
 class Places(Protocol):
     def at(self, quad: Quad) -> Place: ...
-
-
-@dataclass(frozen=True)
-class Chart:
-    """Maps of the picture, row by row. Chances run to 255, and stillness is in STILL_STEPS_A_SECOND."""
-
-    size_wh: tuple[int, int]
-    from_table: Homography
-    person: bytes
-    card: bytes
-    held: bytes
-    still: bytes
-    shown: bytes
-    """Zero where a shifted camera no longer sees."""
-    _asked: dict[Quad, Place] = field(default_factory=dict, compare=False)
-
-    def at(self, quad: Quad) -> Place:
-        if (place := self._asked.get(quad)) is None:
-            place = self._asked[quad] = self._measure(quad)
-        return place
-
-    def _measure(self, quad: Quad) -> Place:
-        cells = [cell for cell in _cells(quad, self.from_table, self.size_wh) if self.shown[cell]]
-        person, card, held, still = (
-            [*map(each.__getitem__, cells)] for each in (self.person, self.card, self.held, self.still)
-        )
-        whole = 255 * len(_SAMPLES)
-        return Place(
-            1 - (255 * len(cells) - sum(person)) / whole,
-            sum(card) / whole,
-            sum(map(mul, card, held)) / 255 / max(sum(card), 1),
-            min(still, default=255) / STILL_STEPS_A_SECOND,
-            1 - len(cells) / len(_SAMPLES),
-        )
-
-
-def points_on(quad: Quad) -> list[Point]:
-    """Points spread over a card, clear of its edges."""
-    (x, y), (across, along) = centre(quad), half_axes(quad)
-    return [(x + u * across[0] + v * along[0], y + u * across[1] + v * along[1]) for u, v in _SAMPLES]
-
-
-@lru_cache(maxsize=256)
-def _cells(quad: Quad, from_table: Homography, size_wh: tuple[int, int]) -> list[int]:
-    width, height = size_wh
-    points = points_on(projected(quad, from_table))
-    return [int(y) * width + int(x) for x, y in points if 0 <= x < width and 0 <= y < height]
 
 
 @dataclass(frozen=True)
@@ -107,3 +71,9 @@ class Look:
     """This is another table, or the same one from elsewhere."""
     to_frame: Homography = IDENTITY
     size_wh: tuple[int, int] = (1, 1)
+    unread: tuple[Quad, ...] = ()
+    """Where the last whole reading of the picture suspected a card, as it does in a photo."""
+    still_for: float = 0
+    """Seconds since anything in the picture moved."""
+    repeated: bool = False
+    """The picture is the last one again, as when frames were lost."""

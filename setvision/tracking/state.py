@@ -3,61 +3,84 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
 
-from setvision.geometry import Point, Quad
-from setvision.table.seen import SeenCard
+from setvision.geometry import Point
+from setvision.table.table import Table
 
 FACE_DOWN_ID = 0
 """A back's departure is kept under this id, which no card has."""
 
 
 @dataclass(frozen=True)
-class Reach:
-    """What one hand did at one card. Its arm comes into the picture at `origin`, in fractions of that."""
+class Visit:
+    """One hand at one card, from the first look that showed it there to the last."""
 
     hand: int
     origin: Point
-    grip: float
-    """From 0 to 1: how well placed it was to take the card, at its best, which was at `time`."""
-    time: float
-    touched: float | None = None
-    """When its fingers first came to rest on the card."""
-    earliest: float | None = None
-    """The soonest that they can have, unseen."""
+    """Where its arm comes into the picture, in fractions of that."""
+    start: float
+    end: float
+    grip: float = 1
+    """From 0 to 1: how near and how slow its fingers were."""
+    unseen_for: float = 0
+    """Seconds before `start` in which no look would have shown it there."""
 
 
 @dataclass(frozen=True)
 class Departure:
-    """When a card left, where the arm that was best placed to take it came from, and every hand that was about."""
+    """A card was last seen at `seen_at`, and left at about `time`. The rest is what was seen round it lately."""
 
     time: float
-    origin: Point | None
-    reaches: tuple[Reach, ...] = ()
+    seen_at: float
+    visits: tuple[Visit, ...] = ()
+    hidden_at: tuple[float, ...] = ()
+    lapses: tuple[float, ...] = ()
+    """When frames came again after too long a wait."""
+    witnessed: bool = True
+    """Its place was seen bare, and not just when the table could not be followed."""
+    turned: bool = False
+    """A back lies in its place."""
+
+
+class Step(NamedTuple):
+    """Where fingertips were, in fractions of the picture, and how plainly they held cards, if that could be told."""
+
+    time: float
+    at: Point
+    load: float | None
+
+
+class Hand(NamedTuple):
+    origin: Point
+    in_view: bool
+    over_area: bool
+    path: tuple[Step, ...] = ()
 
 
 @dataclass(frozen=True)
-class TableState:
+class TableState(Table):
     """The table as the tracker believes it. `cards` include the `hidden` ones, which are ids."""
 
     time: float
-    cards: tuple[SeenCard, ...] = ()
+    _: KW_ONLY
     hidden: frozenset[int] = frozenset()
+    uncovered: frozenset[int] = frozenset()
+    """Cards that came into view because the camera moved."""
     settled: bool = False
     blind: bool = False
     """The camera is covered, or shows no table."""
+    lost: bool = False
+    """Too much has been out of sight for too long to follow the table."""
     departures: Mapping[int, Departure] = field(default_factory=dict)
     """By id, for cards that are gone."""
     changing: bool = False
     """A card is on its way in or out, so `cards` may be about to change."""
-    face_down: tuple[Quad, ...] = ()
-    """Card backs that lie among the cards. They are never in `cards`."""
     area: tuple[Point, ...] = ()
     """The play area's outline."""
-    size_wh: tuple[int, int] = (1, 1)
-    """Of the frame whose pixels every outline is in."""
-    hands: frozenset[int] = frozenset()
-    """The hands that are over the play area, by the numbers that a `Reach` gives them."""
+    hands: Mapping[int, Hand] = field(default_factory=dict)
+    """The hands seen lately, the latest last, by the numbers that a `Visit` gives them."""
     still_for: float = 0
     """Seconds since anything in the picture moved."""
 

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections import deque
 from dataclasses import replace
 
 from setvision.game.cards import Card
 from setvision.game.variants import STANDARD, Variant
-from setvision.geometry import Quad, card_length, off_centre, projected, same_outline, scaled_about_centre
-from setvision.table.seen import SeenCard, pick
-from setvision.tracking.area import PlayArea
-from setvision.tracking.backs import Backs
+from setvision.geometry import SAME_PLACE, Quad, centre, in_box, off_centre, projected, same_outline
+from setvision.table.seen import Doubt, is_out_of_scale, pick, reading_of
+from setvision.tracking.area import MARGIN, PlayArea
 from setvision.tracking.belief import Belief, with_twins_doubted
 from setvision.tracking.hands import Hands
 from setvision.tracking.layout import TAKEN_TOGETHER_SECONDS, Layout
-from setvision.tracking.leaving import Prior, seconds_to_leave
-from setvision.tracking.look import Look, Places
-from setvision.tracking.newcomers import Newcomers
-from setvision.tracking.state import FACE_DOWN_ID, TableState
-from setvision.tracking.track import DOUBTFUL_SECONDS, PLAIN_SECONDS, Track, is_touched, match
+from setvision.tracking.leaving import fading, signs_of
+from setvision.tracking.look import BARE, DOUBTFUL_SECONDS, PLAIN_SECONDS, Look, Places
+from setvision.tracking.state import Departure, TableState
+from setvision.tracking.track import Sighting, State, Track, faces_of, is_covered, match
 
 _SETTLING_SECONDS = 0.5 - 1e-6
-_QUICKEST_LIFT_SECONDS = 0.35  # To reach a card and clear its surroundings again.
-_BESIDE = 5  # From a card's centre, with its edge at 1.
+_PATIENCE_SECONDS = 4  # For a card that stays put under fingers, and for a table that is mostly out of sight.
+_CREDIBLE = 0.25  # The least confidence.
 
 
 class Tracker:
@@ -31,171 +29,234 @@ class Tracker:
 
     def __init__(self, chosen_area: Quad | None = None, variant: Variant = STANDARD) -> None:
         self.layout = Layout(chosen_area, variant)
-        self._newcomers, self._backs, self._hands = Newcomers(), Backs(), Hands()
-        self._latest = Look(-math.inf, None)
-        self._stirred_at = -math.inf
+        self._hands = Hands()
+        self._looks = deque([Look(-math.inf, None)], 40)
+        self._stirred_at = self._lost_at = -math.inf
         self._changing = False
+        self._unread: list[Quad] = []
+        self._all_read_at = -math.inf
 
-    def state(self, time: float) -> TableState:
+    def state(self) -> TableState:
         """The table in the pixels of the latest frame."""
-        look = self._latest
-        cards = with_twins_doubted([track.belief.seen for track in self.layout.tracks])
+        look, layout, in_play = self._looks[-1], self.layout, self.layout.in_play
         changing = self._changing or (look.places is None and not look.blind)
+        cards = with_twins_doubted(faces_of(in_play))
         return TableState(
-            time,
-            tuple(
-                replace(seen, id=track.id, corners=projected(track.home, look.to_frame))
-                for seen, track in zip(cards, self.layout.tracks, strict=True)
-            ),
-            frozenset(track.id for track in self.layout.tracks if track.hidden),
-            time - self._stirred_at >= _SETTLING_SECONDS and not changing and not look.blind,
-            look.blind,
-            dict(self.layout.departures),
-            changing,
-            tuple(projected(quad, look.to_frame) for quad in self.layout.face_down(self._backs.lying)),
-            projected(tuple(self.layout.area.outline), look.to_frame),
-            look.size_wh,
-            frozenset(hand for hand, point in self._hands.in_view.items() if self.layout.area.holds(point)),
+            look.time,
+            size_wh=look.size_wh,
+            variant=layout.variant,
+            cards=tuple(replace(seen, corners=projected(seen.corners, look.to_frame)) for seen in cards),
+            face_down=tuple(projected(quad, look.to_frame) for quad in layout.face_down()),
+            unread=tuple(projected(quad, look.to_frame) for quad in self._unread),
+            hidden=frozenset(track.id for track in in_play if track.hidden),
+            uncovered=frozenset(track.id for track in in_play if track.uncovered),
+            settled=look.time - self._stirred_at >= _SETTLING_SECONDS and not changing and not look.blind,
+            blind=look.blind,
+            lost=self._lost_at == look.time and not look.blind,
+            departures={track.id: track.departure for track in layout.tracks if track.state is State.GONE},
+            changing=changing,
+            area=projected(tuple(layout.area.outline), look.to_frame),
+            hands=self._hands.report(layout.area.holds),
+            still_for=look.still_for,
         )
 
     def look(self, look: Look) -> None:
-        time, places = look.time, look.places
-        seconds = min(time - self._latest.time, 0.95 * PLAIN_SECONDS)  # No one look is enough, however late it comes.
-        if places is None or self._latest.places is None:
+        time, places, last = look.time, look.places, self._looks[-1]
+        seconds = min(time - last.time, 0.95 * PLAIN_SECONDS)  # No one look is enough, however late it comes.
+        self._looks.append(look)
+        if places is None or last.places is None:
             self._stirred_at = time
-        self._latest = look
         if places is None:
-            for track in self.layout.tracks:
+            for track in self.layout.in_play:
                 track.hidden = True
-            return
-        if look.new_scene:
-            self._start_from(look)
-        self._hands.follow(look, card_length(self.layout.tracks[0].home) if self.layout.tracks else math.inf)
-        for back in self._backs.follow(look, seconds, places):
-            if self.layout.area.contains(back.home) or self.layout.area.is_beside(back.home):
-                self.layout.departures[FACE_DOWN_ID] = self._hands.departure(back.home, back.seen_at)
-        matched, strangers = match(self.layout.tracks, look.sightings)
-        for track in self.layout.tracks:
-            self._examine(track, matched.get(track), seconds, places)
-        self._newcomers.follow(look, seconds, strangers, self.layout.tracks, places)
-        come_back = (each for each in self._newcomers.lying if each.presence == 1 and self.layout.knows(each))
-        in_view = [*(track.home for track in (*matched, *come_back)), *self._backs.lying]
-        for track in [track for track in self.layout.tracks if track not in matched]:
-            self._miss(track, seconds, places, in_view)
-        self.layout.area.forget_piles(lambda pile: self._is_cleared(pile, places))
-        self._admit(time, places)
-        self._note_unrest(time, seconds, places)
+        else:
+            if look.new_scene:
+                self._start_from(look)
+            self._follow(look, seconds, places)
+            for track in self.layout.left_about(time):
+                self._witness(track, look, places)
+            self._admit(time, places)
+            self._note_unrest(time, seconds, places)
+        unseen = sum(track.hidden and time - track.seen_at > _PATIENCE_SECONDS for track in self.layout.in_play)
+        if look.blind or (unseen >= self.layout.variant.take and look.still_for < _PATIENCE_SECONDS):
+            self._lost_at = time
 
     def choose_area(self, outline: Quad | None) -> None:
         """Use this outline on the table as the play area, or with None find it from the layout again."""
-        self.layout.area = PlayArea(outline)
-        homes = [track.home for track in (*self.layout.tracks, *self._newcomers.lying)]
+        layout = self.layout
+        layout.area, homes = PlayArea(outline), [track.home for track in (*layout.in_play, *self._lying())]
         if outline:
-            self.layout.area.shrink_to([home for home in homes if self.layout.area.contains(home)])
+            layout.area.shrink_to([home for home in homes if layout.area.contains(home)])
         else:
-            self.layout.area.found_among(homes, self.layout.variant)
-        self.layout.keep_to_area()
-        for other in self._newcomers.tracks:
+            layout.area.found_among(homes, layout.variant)
+        layout.keep_to_area()
+        for other in layout.those(State.STRANGE):
             other.disturbed = True  # The user has put it in play, or out of it.
         self._changing = True
 
     def correct(self, card_id: int, card: Card) -> None:
         """A person says what this card is. That holds for as long as it lies there."""
-        pick([track.seen for track in self.layout.tracks], [card_id])
-        track = next(track for track in self.layout.tracks if track.id == card_id)
-        track.misread_as = track.misread_as or track.card
-        track.belief = Belief.named(card)
+        pick(faces_of(self.layout.in_play), [card_id])
+        track = next(track for track in self.layout.in_play if track.id == card_id)
+        track.misread_as, track.face = track.misread_as or track.card, Belief.named(card)
+
+    def _lying(self) -> list[Track]:
+        """The strange cards in the latest look that have no hand on them."""
+        strange, time = self.layout.those(State.STRANGE), self._looks[-1].time
+        return [track for track in strange if track.seen_at == time and not track.hidden]
 
     def _start_from(self, look: Look) -> None:
         """In a new scene a card is wherever it is seen, and gone if it is not."""
-        found = {seen.card: seen.corners for seen in look.sightings}
-        for track in list(self.layout.tracks):
+        layout, found = self.layout, {seen.card: seen.corners for seen in look.sightings}
+        for track in layout.in_play:
             if track.card in found:
                 track.home = found[track.card]
             else:
-                self.layout.remove(track, self._hands.departure(track.home, track.seen_at))
-        self._newcomers, self._backs, self.layout.area = Newcomers(), Backs(), PlayArea(self.layout.area.chosen)
-        if self.layout.tracks:
-            self.layout.area.shrink_to(self.layout.homes)
+                layout.remove(track, Departure(look.time, track.seen_at, witnessed=False))
+        layout.tracks = [track for track in layout.tracks if track.face and track.state is not State.STRANGE]
+        layout.area, self._lost_at = PlayArea(layout.area.chosen), math.nextafter(look.time, 0)
+        layout.area.shrink_to([track.home for track in layout.in_play])
 
-    def _examine(self, track: Track, sighting: SeenCard | None, seconds: float, places: Places) -> None:
-        place = places.at(track.home)
-        if sighting:
-            track.settle(self._latest.time, sighting, place)
-            track.weigh(seconds, PLAIN_SECONDS)
-        track.hidden = is_touched(place) if sighting else is_touched(place) or place.card < 0.8
-        if not sighting and place.still_for < seconds:
-            self._stirred_at = self._latest.time
-        track.handled = not sighting and (track.handled or is_touched(place))
-        track.disturbed = not sighting and (track.disturbed or track.handled or place.still_for < seconds)
-        track.approached = not sighting and (track.approached or self._has_fingers_beside(track))
-        if not sighting and min(place.still_for, places.at(scaled_about_centre(track.home, 2.6)).still_for) == 0:
-            track.stirred_at = self._latest.time
+    def _follow(self, look: Look, seconds: float, places: Places) -> None:
+        layout, time = self.layout, look.time
+        tracks = [track for track in layout.tracks if track.state is not State.GONE]
+        self._hands.follow(look, places, [track.home for track in tracks if track.presence == 1])
+        matched, strangers = match(tracks, look)
+        for track, sighting in matched.items():
+            if track.state is State.LAID:
+                track.see(time, sighting[1], places.at(track.home))
+                track.weigh(seconds / PLAIN_SECONDS)
+            elif self._is_credible(sighting, places):
+                self._approach(track, sighting, seconds, places)
+        for quad, seen in (each for each in strangers if self._is_credible(each, places)):
+            is_laid, is_held = places.at(quad).still_for < _PATIENCE_SECONDS / 2, self._is_held(quad, places)
+            new = Track(Belief(seen) if seen else None, quad, time, time, hidden=is_held, disturbed=is_laid)
+            new.uncovered = self._is_uncovered(quad)
+            layout.tracks.append(new)
+        for track in (track for track in tracks if track.seen_at < time):
+            if track.state is State.LAID:
+                self._miss(track, look, seconds, places)
+            elif track in layout.tracks:
+                track.weigh(-seconds / DOUBTFUL_SECONDS)
+                layout.tracks = [each for each in layout.tracks if each is not track or track.presence]
 
-    def _miss(self, track: Track, seconds: float, places: Places, in_view: Sequence[Quad]) -> None:
-        strangers = self._newcomers.lying
-        track.hidden |= any(track.lies_at(other.home) for other in strangers)
-        needed = seconds_to_leave(track, places.at(track.home), in_view, self._newcomers, self._prior(track, places))
-        track.weigh(seconds, DOUBTFUL_SECONDS if needed == math.inf else -needed)
-        landing = (each for each in strangers if each.presence < 1 and self.layout.area.contains(each.home))
+    def _is_credible(self, sighting: Sighting, places: Places) -> bool:
+        """Whether this is a card of its own: no print on the cloth, and no part or second outline of a known card."""
+        (quad, seen), look, place = sighting, self._looks[-1], places.at(sighting[0])
+        if seen is None:
+            return not place.is_touched
+        near = [track for track in self.layout.in_play if off_centre(track.home, centre(quad)) < MARGIN]
+        if any(track.seen_at == look.time and (track.reads_like(seen) or not seen.certain) for track in near):
+            return False
+        return seen.certain or (
+            seen.confidence > _CREDIBLE
+            and place.card > place.bare
+            and reading_of(seen).doubt is not Doubt.MAYBE_NO_CARD
+            and not (is_covered(seen) and near and place.is_touched)
+            and not is_out_of_scale(seen, [*look.sightings, *faces_of(self.layout.in_play)], may_be_lifted=False)
+        )
+
+    def _is_uncovered(self, quad: Quad) -> bool:
+        """Whether the camera has just moved far, and this place lay beyond the picture or had no hand at it."""
+        *before, now = (projected(quad, each.to_frame) for each in self._looks if each.places)
+        far = [each for each in before if off_centre(now, centre(each)) > 1]
+        box, lately = (0, 0, *self._looks[-1].size_wh), self._looks[0].time
+        was_beyond = any(not in_box(box, corner) for each in far for corner in each)
+        return was_beyond or (bool(far) and all(visit.grip < 0.5 for visit in self._hands.visits(quad, lately)))
+
+    def _is_held(self, quad: Quad, places: Places) -> bool:
+        fingertips = self._looks[-1].fingertips
+        return places.at(quad).is_touched or any(off_centre(quad, tips.point) < MARGIN for tips in fingertips)
+
+    def _approach(self, track: Track, sighting: Sighting, seconds: float, places: Places) -> None:
+        """A strange card has arrived when it has lain still for long enough."""
+        (quad, seen), time, place = sighting, self._looks[-1].time, places.at(track.home)
+        if seen and seen.certain and not same_outline(track.home, quad, SAME_PLACE / 2):
+            track.presence, track.home, track.laid_at, seconds = 0, quad, time, 0
+        track.see(time, seen, place)
+        if not (is_held := self._is_held(track.home, places)):
+            track.weigh(seconds / (PLAIN_SECONDS if track.certain or not seen else DOUBTFUL_SECONDS))
+        elif place.still_for > PLAIN_SECONDS:
+            track.weigh(seconds / (DOUBTFUL_SECONDS if self.layout.is_dealt_in(track) else _PATIENCE_SECONDS))
+        track.hidden = is_held and track.presence < 1
+        if not seen and track.presence == 1:
+            track.state = State.LAID
+
+    def _miss(self, track: Track, look: Look, seconds: float, places: Places) -> None:
+        layout, place, lying = self.layout, places.at(track.home), self._lying()
+        track.miss(look.time, seconds, places)
+        if place.still_for < seconds and track.face:
+            self._stirred_at = look.time
+        track.weigh(-seconds * fading(signs_of(track, look, places, layout, self._hands)))
+        landing = (each for each in lying if each.presence < 1 and layout.area.contains(each.home))
         if track.presence or any(each.card == track.card for each in landing):
             return
-        unknown = (each for each in strangers if not self.layout.knows(each))
-        if better := next((each for each in unknown if _is_better_reading(each, track)), None):
-            track.belief, track.presence, track.misread_as = better.belief, 1, None
-            self._newcomers.remove(better)
+        if better := next((each for each in lying if _is_misread(track, each) and not layout.earlier(each)), None):
+            track.face, track.presence, track.misread_as = better.face, 1, None
+            layout.tracks.remove(better)
+        elif track.face or layout.may_join(track.home):
+            layout.remove(track, self._departure(track, look))
         else:
-            self.layout.remove(track, self._hands.departure(track.home, track.seen_at))
+            layout.tracks.remove(track)
 
-    def _prior(self, track: Track, places: Places) -> Prior:
-        if self.layout.is_being_taken_from(self._latest.time):
-            return Prior.EXPECTANT
-        if track.approached and 0 < track.stirred_at - track.seen_at < _QUICKEST_LIFT_SECONDS:
-            return Prior.UNABLE
-        if self._has_fingers_beside(track):
-            return Prior.WARY
-        near, wider = (places.at(scaled_about_centre(track.home, size)) for size in (2.2, 2.6))
-        if near.covered > 0.05 and not wider.beyond:
-            return Prior.UNABLE
-        return Prior.WARY if is_touched(places.at(track.home)) else Prior.USUAL
+    def _departure(self, track: Track, look: Look) -> Departure:
+        was_watched = self._hands.blind_until <= track.seen_at  # Or the hands that were seen may not be the taker's.
+        visits = [each for each in self._hands.visits(track.home, track.laid_at) if each.start > track.laid_at]
+        visits = visits if was_watched else []
+        lifts = [each for each in visits if track.seen_at - PLAIN_SECONDS <= each.end < look.time and each.grip > 0.5]
+        bareness, bare_at = track.barest
+        if bareness == BARE and any(each.start < bare_at for each in lifts):
+            visits, lifts = ([each for each in some if each.start < bare_at] for some in (visits, lifts))
+        time = max(lifts, key=lambda visit: visit.grip).end if lifts else look.time
+        return Departure(time, track.seen_at, tuple(visits), tuple(track.hidden_at), tuple(self._hands.lapses), False)
 
-    def _has_fingers_beside(self, track: Track) -> bool:
-        return any(off_centre(track.home, tips.point) < _BESIDE for tips in self._latest.fingertips)
-
-    def _is_cleared(self, pile: Quad, places: Places) -> bool:
-        place = places.at(pile)
-        is_read = any(each.lies_at(pile) for each in self._newcomers.lying)
-        return place.bare > 0.8 and place.still_for > PLAIN_SECONDS and not is_read
+    def _witness(self, track: Track, look: Look, places: Places) -> None:
+        """The place of a card that has just gone may only now show bare, or show its back."""
+        left, turned = track.departure, any(map(track.lies_at, look.backs))
+        was_bare = max(track.barest[0], places.at(track.home).bare) > 0.5 and self._lost_at < track.seen_at
+        track.departure = replace(left, witnessed=left.witnessed or was_bare, turned=turned)
 
     def _admit(self, time: float, places: Places) -> None:
-        lying = self._newcomers.lying
-        ready = [each for each in self.layout.believed(lying) if each.presence == 1]
+        layout, lying = self.layout, self._lying()
+
+        def is_cleared(pile: Quad) -> bool:
+            place = places.at(pile)
+            return place.bare > BARE and place.still_for > PLAIN_SECONDS and not any(e.lies_at(pile) for e in lying)
+
+        layout.area.forget_piles(is_cleared)
+        ready = [each for each in layout.believed(lying) if each.presence == 1]
         # The first table waits a moment for its doubtful cards, since the area is found among them all.
         is_early = len(ready) < len(lying) and time - self._stirred_at < DOUBTFUL_SECONDS + PLAIN_SECONDS
-        if ready and (self.layout.has_area or not is_early):
-            for track in self.layout.admit(ready, places):
-                self._newcomers.remove(track)
+        if ready and (layout.has_area or not is_early):
+            for track in layout.admit(ready, places):
                 self._stirred_at = max(self._stirred_at, time - places.at(track.home).still_for)
 
     def _note_unrest(self, time: float, seconds: float, places: Places) -> None:
-        awaited = [each for each in self.layout.believed(self._newcomers.lying) if each.presence < 1]
-        awaited += [each for each in self._newcomers.held if each.certain]
+        layout, lying = self.layout, self._lying()
+        held = (each for each in layout.those(State.STRANGE) if each.seen_at == time and each.hidden and each.certain)
+        backs = [track for track in layout.tracks if not track.face and track.state is not State.GONE]
+        suspects = layout.unread(self._looks[-1])
+        if len(suspects) <= len(self._unread):
+            self._all_read_at = time
+        if time - self._all_read_at >= _SETTLING_SECONDS or self._all_read_at == time:
+            self._unread = suspects
         self._changing = (
-            any(track.presence < 1 for track in self.layout.tracks)
-            or any(self.layout.may_join(each.home) for each in awaited)
-            or any(map(self.layout.area.contains, self._backs.undecided))
-            or bool(self._newcomers.lying and not self.layout.has_area)
+            self._unread != suspects
+            or any(track.presence < 1 for track in layout.in_play)
+            or any(each.presence < 1 and layout.may_join(each.home) for each in (*layout.believed(lying), *held))
+            or any(back.presence < 1 and layout.area.contains(back.home) for back in backs)
+            or bool(lying and not layout.has_area)
         )
-        if any(is_touched(place) and place.still_for < seconds for place in map(places.at, self.layout.area.places)):
+        if any(place.is_touched and place.still_for < seconds for place in map(places.at, layout.area.places)):
             self._stirred_at = time
-        if self.layout.variant.is_full(len(self.layout.tracks)):
-            for quad in self._backs.lying:
-                if not self.layout.area.contains(quad) and time - self._stirred_at > TAKEN_TOGETHER_SECONDS:
-                    self.layout.area.note_pile(quad)
+        if layout.variant.is_full(len(layout.in_play)) and time - self._stirred_at > TAKEN_TOGETHER_SECONDS:
+            for back in (back for back in backs if back.presence == 1 and not layout.area.contains(back.home)):
+                layout.area.note_pile(back.home)
 
 
-def _is_better_reading(new: Track, old: Track) -> bool:
-    """Whether this is the same card, read wrongly before: nothing but the light can have changed."""
+def _is_misread(old: Track, new: Track) -> bool:
+    """Whether these are one card, read wrongly before: nothing but the light can have changed."""
+    if not (old.card and new.card):
+        return False
     differences = sum(ours != theirs for ours, theirs in zip(new.card.code, old.card.code, strict=True))
-    is_untouched = not old.handled and (not old.disturbed or differences == 1)
-    return is_untouched and same_outline(old.home, new.home)
+    return not old.handled and (not old.disturbed or differences == 1) and same_outline(old.home, new.home)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,7 @@ def staying_awake(tell: Callable[[str], None], screen: bool = False) -> Iterator
     """Enter and leave it on one thread. With `screen`, the display stays lit too."""
     from wakepy import keep
 
+    screen |= sys.platform == "win32"  # There a laptop goes into Modern Standby once its display is off.
     with (keep.presenting if screen else keep.running)(on_fail="pass") as mode:
         if not mode.active:
             tell(MAY_SLEEP)

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 
 from setvision.errors import SourceError
+from setvision.video.opencv_files import check_ffmpeg
 
 NO_CAMERA = 'No camera opens. Plug one in and close programs that use it, or use a phone with "setvision serve --lan".'
 
@@ -76,6 +77,7 @@ def open_stream(url: str, shown_as: str) -> cv2.VideoCapture:
         raise SourceError(
             f"Cannot open {shown_as}: the address holds a character that cannot be in one. Type it again."
         )
+    check_ffmpeg()
     _silence_opencv()
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _OPEN_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _READ_MS]
     capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)

@@ -8,8 +8,10 @@ from __future__ import annotations
 import json
 import math
 import os
+import re
 import struct
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -19,6 +21,7 @@ import numpy as np
 from PIL import JpegImagePlugin
 
 from setvision.errors import SourceError
+from setvision.pictures.arrays import Pixels
 from setvision.video.frames import USUAL_RATE, Frame, check_size
 
 FILM_NAME = "film.mjpg"
@@ -27,6 +30,8 @@ _START_OF_JPEG = b"\xff\xd8"
 _SIGNATURE = b"setvision"
 _HEAD = struct.Struct(f">4sH{len(_SIGNATURE)}s")  # The JPEG's start and a comment's marker, its length, our name.
 _MARKERS = _START_OF_JPEG + b"\xff\xfe"
+_ANY_HEAD = re.compile(re.escape(_MARKERS) + b".." + _SIGNATURE, re.DOTALL)
+_SEARCH_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -50,19 +55,23 @@ def packed(jpeg: bytes, times: Sequence[float]) -> bytes:
 
 
 def entries(file: BinaryIO) -> Iterator[Entry]:
-    """Each whole picture, as far as one that is cut short. Raises ValueError where the file is damaged."""
+    """Each whole picture, on either side of any damage."""
     size, start = file.seek(0, os.SEEK_END), 0
     while start + _HEAD.size <= size:
         file.seek(start)
-        if not is_kept_film(head := file.read(_HEAD.size)):
-            raise ValueError("no picture starts here")
-        comment_end = start + len(_MARKERS) + _HEAD.unpack(head)[1]
-        if comment_end > size:
-            return
-        times, length = _read_comment(file.read(max(0, comment_end - file.tell())))
-        if comment_end + length > size:
-            return
-        yield Entry(times, start, start := comment_end + length)
+        entry = None
+        if is_kept_film(head := file.read(_HEAD.size)):
+            comment_end = start + len(_MARKERS) + _HEAD.unpack(head)[1]
+            with suppress(ValueError):
+                times, length = _read_comment(file.read(max(0, comment_end - file.tell())))
+                entry = Entry(times, start, comment_end + length)
+        if entry and entry.end <= size:
+            yield entry
+            start = entry.end
+        else:
+            file.seek(start + 1)
+            found = _ANY_HEAD.search(file.read(_SEARCH_BYTES + _HEAD.size))
+            start += 1 + (found.start() if found else _SEARCH_BYTES)
 
 
 def _read_comment(comment: bytes) -> tuple[tuple[float, ...], int]:
@@ -85,12 +94,7 @@ class KeptFilm:
     def __init__(self, path: Path) -> None:
         self.name, self.ended = str(path), False
         self._file = path.open("rb")
-        self._entries: list[Entry] = []
-        self._damaged = False
-        try:
-            self._entries.extend(entries(self._file))
-        except ValueError:
-            self._damaged = True
+        self._entries = list(entries(self._file))
         if not self._entries:
             self.close()
             raise SourceError(f"Cannot read {path}: it is damaged or cut short. Copy it again.")
@@ -109,19 +113,26 @@ class KeptFilm:
         self._file.close()
 
     def _decoded(self) -> Iterator[Frame]:
+        """All that can be read is given. Then any damage is named, since a ruling may have been lost in it."""
+        damaged_at, time, end = None, 0.0, 0
         for entry in self._entries:
-            self._file.seek(entry.start)
-            try:
-                check_size(*JpegImagePlugin.JpegImageFile(self._file).size, self.name)
-            except (SyntaxError, OSError):
-                raise self._damage(entry.times[0]) from None
-            self._file.seek(entry.start)
-            pixels = cv2.imdecode(np.frombuffer(self._file.read(entry.end - entry.start), np.uint8), cv2.IMREAD_COLOR)
-            if pixels is None:
-                raise self._damage(entry.times[0])
-            yield from (Frame(time, pixels.copy()) for time in entry.times)
-        if self._damaged:
-            raise self._damage(self._entries[-1].times[-1])
+            pixels = self._pixels(entry)
+            if damaged_at is None and (pixels is None or entry.start != end):
+                damaged_at = time
+            time, end = entry.times[-1], entry.end
+            if pixels is not None:
+                yield from (Frame(each, pixels.copy()) for each in entry.times)
+        self._file.seek(end)
+        if damaged_at is None and len(rest := self._file.read(_HEAD.size)) == _HEAD.size and not is_kept_film(rest):
+            damaged_at = time
+        if damaged_at is not None:
+            raise SourceError(f"Cannot read all of {self.name}: it is damaged at {damaged_at:.0f} s. Copy it again.")
 
-    def _damage(self, time: float) -> SourceError:
-        return SourceError(f"Cannot read {self.name} past {time:.0f} s: it is damaged. Copy it again.")
+    def _pixels(self, entry: Entry) -> Pixels | None:
+        self._file.seek(entry.start)
+        try:
+            check_size(*JpegImagePlugin.JpegImageFile(self._file).size, self.name)
+        except (SyntaxError, OSError):
+            return None
+        self._file.seek(entry.start)
+        return cv2.imdecode(np.frombuffer(self._file.read(entry.end - entry.start), np.uint8), cv2.IMREAD_COLOR)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -12,12 +13,16 @@ import cv2
 import numpy as np
 
 from setvision.errors import SourceError
+from setvision.pictures.arrays import Pixels
 from setvision.video.cameras import describe_mode
 from setvision.video.frames import USUAL_RATE, Frame, check_size
 
 _FIRST_FRAME_SECONDS = 12
 _LOST_SECONDS = 1.5
 _FROZEN_SECONDS = 3  # An unplugged camera can repeat its last frame. A real sensor's noise never does.
+_FROZEN_IF_COMPRESSED_SECONDS = 20  # H.264 repeats a still table exactly, from one key frame to the next.
+_CHANGES_REMEMBERED, _TILES = 30, 8
+_NOISE_SHARE, _NOISE_SECONDS = 0.25, 0.7  # Noise changes at least this much of the picture, this often.
 _RETRY_SECONDS = 0.5
 _WAIT_SECONDS = 0.1
 _FAILED_READS = 5
@@ -37,7 +42,8 @@ class LiveSource:
         self._newest: Frame | None = None
         self._failure: Exception | None = None
         self._closing = threading.Event()
-        self._started = self._last_frame_at = time.monotonic()
+        self._started, self._last_frame_at = time.perf_counter(), time.monotonic()
+        self._were_noise: deque[bool] = deque(maxlen=_CHANGES_REMEMBERED)
         self.mode = ""
         # macOS asks for permission on the main thread only. Elsewhere a thread keeps a slow open interruptible.
         first = opener() if sys.platform == "darwin" else None
@@ -52,12 +58,14 @@ class LiveSource:
             raise self._failure or self._silent()
 
     def clock(self) -> float:
-        return time.monotonic() - self._started
+        return time.perf_counter() - self._started  # On Windows, the monotonic clock may move only every 15.6 ms.
 
     @property
     def trouble(self) -> str | None:
         if time.monotonic() - self._last_frame_at < _LOST_SECONDS:
             return None
+        if self._is_camera and sys.platform == "darwin":  # OpenCV may never again open one that was unplugged.
+            return f"Lost {self.name}. Check its cable. If it stays lost, quit and start again (a game with --resume)."
         return f"Lost {self.name}. Check its {'cable' if self._is_camera else 'app and the network'}. Trying again."
 
     def read(self) -> Frame | None:
@@ -99,15 +107,19 @@ class LiveSource:
                 if not decoded:
                     self._closing.wait(_WAIT_SECONDS)
                     continue
-                now = time.monotonic()
+                now, glance = time.monotonic(), pixels[::9, ::9].copy()
                 if last is None:
                     check_size(pixels.shape[1], pixels.shape[0], self.name)
-                if last is None or not np.array_equal(pixels[::9, ::9], last[::9, ::9]):
-                    last, changed_at = pixels, now
-                elif self._is_camera and now - changed_at > _FROZEN_SECONDS:
+                    changed_at = now
+                elif share := _share_changed(glance, last):
+                    self._were_noise.append(share >= _NOISE_SHARE and now - changed_at < _NOISE_SECONDS)
+                    changed_at = now
+                last, has_noise = glance, bool(self._were_noise) and all(self._were_noise)
+                patience = _FROZEN_SECONDS if has_noise else _FROZEN_IF_COMPRESSED_SECONDS
+                if self._is_camera and now - changed_at > patience:
                     self._last_frame_at = changed_at
                     break
-                self._publish(Frame(now - self._started, pixels, self._is_camera))
+                self._publish(Frame(self.clock(), pixels, self._is_camera and has_noise))
         finally:
             capture.release()
         return last is not None
@@ -116,3 +128,11 @@ class LiveSource:
         with self._arrived:
             self._newest, self._last_frame_at = frame, time.monotonic()
             self._arrived.notify_all()
+
+
+def _share_changed(glance: Pixels, last: Pixels) -> float:
+    """Of the picture's tiles. A sensor's noise changes them all, and a phone that poses as a webcam only a few."""
+    if glance.shape != last.shape:
+        return 1
+    bands = np.array_split(glance != last, _TILES)
+    return sum(bool(tile.any()) for band in bands for tile in np.array_split(band, _TILES, axis=1)) / _TILES**2

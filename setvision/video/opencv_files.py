@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
+
+from setvision.errors import SourceError
+
+
+def check_ffmpeg() -> None:
+    """Some wheels of OpenCV lack it, and every video would then seem damaged."""
+    if not cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG):
+        python = " with the x64 Python, even on an Arm computer" * (sys.platform == "win32")
+        raise SourceError(f"This OpenCV has no FFmpeg, so it cannot read video. Install setvision again{python}.")
 
 
 @contextmanager
@@ -25,6 +35,7 @@ def safe_name(path: Path) -> Iterator[str]:
 
 
 def open_capture(path: Path) -> cv2.VideoCapture:
+    check_ffmpeg()
     with safe_name(path) as name:
         return cv2.VideoCapture(name, cv2.CAP_FFMPEG)
 

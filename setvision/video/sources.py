@@ -39,7 +39,7 @@ def _open_file(path: Path) -> Source:
             header = file.read(HEADER_BYTES)
         if not header:
             raise SourceError(f"Cannot read {path}: it is empty. Copy it again.")
-        if is_kept_film(header):
+        if is_kept_film(header) or (path.name == FILM_NAME and not is_picture(header)):  # Its start may be damaged.
             return KeptFilm(path)
         if is_picture(header) and path.suffix.lower() not in _HOLD_MANY_PICTURES:
             raise SourceError(f'Cannot read {path}: it is a photo. Use "setvision find" for photos.')

@@ -13,7 +13,7 @@ from setvision.files import same_file
 from setvision.pictures.arrays import Pixels, shrink
 from setvision.video.containers import examine
 from setvision.video.frames import Frame, Source
-from setvision.video.opencv_files import safe_name, stored_times
+from setvision.video.opencv_files import check_ffmpeg, safe_name, stored_times
 from setvision.wording import listed
 
 _CODECS = {".mp4": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG", ".webm": "VP80"}
@@ -32,6 +32,7 @@ class VideoWriter:
         if path.exists() and not path.is_file():
             kind = "a folder" if path.is_dir() else "not an ordinary file"
             raise SetvisionError(f"Cannot write {path}: it is {kind}. Choose another name.")
+        check_ffmpeg()
         self._path, self._rate = path, round(source.rate, 2)  # MPEG-4 cannot state a finer rate, such as 119.937.
         self._longest_gap = _LONGEST_LIVE_GAP if source.is_live else _LONGEST_FILE_GAP
         self._partial = path.resolve().with_name(f"setvision-{os.getpid()}-partial{path.suffix}")

@@ -4,25 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from setvision.game.variants import STANDARD, Variant
 from setvision.geometry import Quad, centre, half_axes, in_box, off_centre
-from setvision.table.advice import doubt_warnings
+from setvision.table.naming import part_of_picture
+from setvision.table.table import doubt_warnings
 from setvision.tracking.state import TableState
 from setvision.vision.conditions import poor_placing
 from setvision.wording import counted
 
+TOO_SLOW = "Pictures come too slowly to tell who took the cards. Add light, or close other apps."
+
 _NEXT_PLACE = 2.3  # Half-cards from a card's centre to its neighbour's.
 
 
-def aiming_status(state: TableState, size_wh: tuple[int, int], variant: Variant = STANDARD) -> str:
+def aiming_status(state: TableState, is_slow: bool = False) -> str:
     if state.blind:
         return "I cannot see the table. Uncover the camera, or point it at the cards."
+    if state.lost:
+        return "I cannot follow the table. Move hands and heads clear of the cards for a moment."
     if not state.cards:
         return "No cards in view. Point the camera at them, or move closer."
-    quads = [seen.corners for seen in state.cards]
+    quads, size_wh, variant = [seen.corners for seen in state.cards], state.size_wh, state.variant
     read = f"{counted(sum(seen.certain for seen in state.cards), 'card')} read"
+    if is_slow:
+        return f"{read}. {TOO_SLOW}"
     if fault := poor_placing(quads):
         return f"{read}. {fault.remedy}."
+    if state.unread:
+        return f"{read}. Look for glare or a covered card at the {part_of_picture(state.unread[0], size_wh)}."
     if warnings := doubt_warnings(state.cards, size_wh):
         return f"{read}. {warnings[0]}"
     wanted = variant.take - (len(quads) - variant.layout) % variant.take

@@ -9,7 +9,7 @@ import numpy as np
 
 from setvision.pictures.arrays import Floats, Pixels, as_mask
 from setvision.watching import changes
-from setvision.watching.lookout import Outlook, look_out
+from setvision.watching.lookout import Maps, look_out
 from setvision.watching.motion import CALM_SECONDS, Motion
 
 _LIFELESS_SECONDS, _LIFELESS_ON_A_CARD_SECONDS = 3, 45
@@ -28,13 +28,13 @@ class Backdrop:
         self._clear = np.ones(motion.picture.shape[:2], bool)
         self._occupied = ~self._clear
 
-    def look_out(self) -> Outlook:
-        outlook = look_out(self._motion.picture, self._as_now_exposed())
-        people = cv2.dilate(as_mask(outlook.person > _PERHAPS_A_PERSON), _CLEAR_OF_PEOPLE)
+    def look_out(self) -> Maps:
+        maps = look_out(self._motion.picture, self._as_now_exposed())
+        people = cv2.dilate(as_mask(maps.person > _PERHAPS_A_PERSON), _CLEAR_OF_PEOPLE)
         self._clear = cv2.resize(people, self._clear.shape[::-1], interpolation=cv2.INTER_NEAREST) == 0
         # Nobody leaves without moving. A hand that seeped into the backdrop would fade from the lookout's sight.
         self._occupied = ~self._clear | (self._occupied & (self._motion.still_seconds > 0))
-        return outlook
+        return maps
 
     def update(self, unseen_cards: Sequence[Floats]) -> None:
         """Take in whatever is at rest, where the lookout last saw nobody.

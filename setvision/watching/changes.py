@@ -31,6 +31,11 @@ def exposed_like(before: Pixels, gain: Floats) -> Pixels:
     return cv2.transform(before, np.column_stack([np.diag(gain), 2 * gain - 2]))
 
 
+def are_alike(before: Pixels, now: Pixels) -> bool:
+    """A quick proof that nothing has changed."""
+    return cv2.norm(before, now, cv2.NORM_INF) <= _NOISE
+
+
 def changed(before: Pixels, now: Pixels) -> Pixels:
     """A mask of pixels that match nothing within a pixel of them in `before`."""
     excess = cv2.max(

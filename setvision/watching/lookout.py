@@ -20,7 +20,7 @@ _ONE_HAND = np.ones((5, 5), np.uint8)
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Maps:
     """Chances (rows, columns) for each cell, and the way to its arm's seat (rows, columns, 2)."""
 
     person: Floats
@@ -56,8 +56,8 @@ class Outlook:
         return np.asarray(point + way * _BEYOND_THE_EDGE * max(size_wh))
 
 
-def look_out(now_bgr: Pixels, backdrop_bgr: Pixels) -> Outlook:
+def look_out(now_bgr: Pixels, backdrop_bgr: Pixels) -> Maps:
     """Both pictures are at one exposure, with sides that are multiples of LOOKOUT_SIDE_MULTIPLE."""
-    maps = run_network("lookout", io.lookout_picture(now_bgr, backdrop_bgr)[None])[0]
-    person, card, held, tips = logistic(maps[[io.PERSON, io.CARD, io.HELD, io.FINGERTIPS]])
-    return Outlook(person, card, held, tips, maps[io.TO_SEAT].transpose(1, 2, 0))
+    answers = run_network("lookout", io.lookout_picture(now_bgr, backdrop_bgr)[None])[0]
+    person, card, held, tips = logistic(answers[[io.PERSON, io.CARD, io.HELD, io.FINGERTIPS]])
+    return Maps(person, card, held, tips, answers[io.TO_SEAT].transpose(1, 2, 0))

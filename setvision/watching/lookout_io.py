@@ -32,6 +32,7 @@ _GAMMA = 0.65  # Spreads the dark levels, where an arm and a table differ least.
 
 def lookout_picture(now_bgr: Pixels, backdrop_bgr: Pixels) -> Pixels:
     """The scene now and as it was with nobody in it, both at one exposure, brightened alike."""
-    gain = brightening(float(np.percentile(now_bgr[::8, ::8], 99.5)))
+    # When the last cards leave a dark table, the backdrop still knows how bright they were.
+    gain = brightening(max(float(np.percentile(each[::8, ::8], 99.5)) for each in (now_bgr, backdrop_bgr)))
     levels = (255 * np.minimum(np.linspace(0, 1, 256) * gain, 1) ** _GAMMA).round().astype(np.uint8)
     return cv2.merge([cv2.LUT(now_bgr, levels), cv2.LUT(backdrop_bgr, levels)])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +22,7 @@ class Watcher:
 
     def __init__(self, area: Sequence[float] | None = None, variant: Variant = STANDARD) -> None:
         self.tracker = Tracker(variant=variant)
-        self.state = TableState(0)
+        self.state = TableState(0, variant=variant)
         self._area = area
         self._eyes: Eyes | None = None
         self._latest: tuple[float, Pixels] | None = None
@@ -46,13 +45,13 @@ class Watcher:
             if self._area:
                 self.choose_area(area_box(self._area, (frame_bgr.shape[1], frame_bgr.shape[0])))
         self.tracker.look(self._eyes.look(time, frame_bgr))
-        self.state = replace(self.tracker.state(time), still_for=time - self._eyes.moved_at)
+        self.state = self.tracker.state()
         return self.state
 
     def correct(self, card_id: int, card: Card) -> None:
         """Name a misread card. It shows at once, even on a frozen picture."""
         self.tracker.correct(card_id, card)
-        self.state = self.tracker.state(self.state.time)
+        self.state = self.tracker.state()
 
     def choose_area(self, box: Box | None) -> None:
         """Use this box of the frame as the play area, or with None find it from the layout again."""
@@ -70,4 +69,4 @@ class Watcher:
     def start_again(self) -> None:
         """Forget the cards and the piles, for a new game. An area that the user chose stays."""
         self.tracker = Tracker(self.tracker.layout.area.chosen, self.tracker.layout.variant)
-        self.state = TableState(self.state.time, changing=True)
+        self.state = TableState(self.state.time, variant=self.state.variant, changing=True)
