@@ -17,24 +17,72 @@ if TYPE_CHECKING:
     from setvision.game.typed import deck, sets, third
     from setvision.game.verdict import Verdict
     from setvision.table.claims import judge
-    from setvision.table.events import Event
+    from setvision.table.events import (
+        Adjust,
+        Amend,
+        Buzz,
+        Claim,
+        Collect,
+        Deal,
+        EarlyGrab,
+        Event,
+        GameOver,
+        Guess,
+        Hint,
+        NoSet,
+        Notice,
+        Outcome,
+        Paused,
+        Rename,
+        Resumed,
+        Return,
+        Setup,
+        TableSeen,
+        Take,
+        Touch,
+        Undo,
+        WrongCall,
+    )
     from setvision.table.seen import SeenCard
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
+    "Adjust",
+    "Amend",
+    "Buzz",
     "Card",
     "CardError",
+    "Claim",
+    "Collect",
     "Colour",
+    "Deal",
+    "EarlyGrab",
     "Event",
     "Filling",
     "Game",
+    "GameOver",
+    "Guess",
+    "Hint",
+    "NoSet",
+    "Notice",
+    "Outcome",
+    "Paused",
     "PhotoError",
+    "Rename",
     "Result",
+    "Resumed",
+    "Return",
     "SeenCard",
+    "Setup",
     "SetvisionError",
     "Shape",
     "SourceError",
+    "TableSeen",
+    "Take",
+    "Touch",
+    "Undo",
     "Verdict",
+    "WrongCall",
     "deck",
     "find",
     "frames",
@@ -46,27 +94,17 @@ __all__ = [
     "watch",
 ]
 
-# Each is imported when first used, so that only those that need pictures pay for OpenCV.
-_HOMES = {
-    "errors": "CardError PhotoError SetvisionError SourceError",
-    "game.cards": "Card Colour Filling Shape",
-    "game.notation": "parse_card",
-    "game.typed": "deck sets third",
-    "game.verdict": "Verdict",
-    "table.claims": "judge",
-    "table.events": "Event",
-    "table.seen": "SeenCard",
-    "api.game": "Game",
-    "api.photo": "Result find",
-    "api.record": "read_record",
-    "api.watch": "frames watch",
-}
+# A name is looked for when first used, in this order, so that only those that need pictures pay for OpenCV.
+_HOMES = (
+    "errors game.cards game.notation game.typed game.verdict table.seen table.claims table.events "
+    "api.record api.photo api.watch api.game"
+)
 
 
 def __getattr__(name: str) -> object:
-    for home, names in _HOMES.items():
-        if name in names.split():
-            return getattr(import_module(f"{__name__}.{home}"), name)
+    for home in _HOMES.split() if name in __all__ else ():
+        if found := getattr(import_module(f"{__name__}.{home}"), name, None):
+            return globals().setdefault(name, found)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

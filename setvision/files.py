@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from setvision.errors import SetvisionError, os_cause
 
@@ -44,18 +45,31 @@ def same_file(first: Path, second: Path) -> bool:
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
+    with writing_whole(path, mode) as file:
+        file.write(content)
+
+
+@contextmanager
+def writing_whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """Write through a temporary file, so that a failure leaves what was at `path` as it was."""
     target = Path(os.path.realpath(path))
     partial = target.parent / f".{os.urandom(6).hex()}.partial"
     try:
         if target.exists() and not target.is_file():
-            path.write_bytes(content)  # A device or a pipe must not be replaced.
+            with path.open("wb") as device:  # A device or a pipe must not be replaced.
+                yield device
             return
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content)
+            yield file
         partial.replace(target)
     except OSError as error:
         raise SetvisionError(f"Cannot write {path}: {os_cause(error)}. Choose another place.") from error
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def put_on_disk(file: BinaryIO) -> None:
+    """For what may soon be the only copy, and so must outlast a power cut."""
+    file.flush()
+    os.fsync(file.fileno())

@@ -4,21 +4,28 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from inspect import signature
 from pathlib import Path
-from typing import Self
+from typing import Concatenate, Self
 
-from setvision.errors import SetvisionError
-from setvision.game.cards import Card
-from setvision.game.typed import worded
 from setvision.pictures.arrays import Pixels
+from setvision.play import actions
 from setvision.play import game as play
-from setvision.play.keeping import Keeping
-from setvision.referee import actions, arranging
-from setvision.referee.results import first_setup
-from setvision.table.events import Event, Outcome
+from setvision.play.actions import Action, Arguments
+from setvision.play.archive import Storage
+from setvision.referee.party import first_setup
+from setvision.table.events import Event
 from setvision.video.frames import checked_frame
-from setvision.wording import listed
+
+
+def _method(action: Action[Arguments]) -> Callable[Concatenate[Game, Arguments], list[Event]]:
+    def method(self: Game, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> list[Event]:
+        return self._game.act(action, *arguments, **keywords)
+
+    method.__name__, method.__qualname__, method.__doc__ = action.name, f"Game.{action.name}", action.function.__doc__
+    method.__dict__["__signature__"] = signature(action.function).replace(return_annotation="list[Event]")
+    return method
 
 
 class Game:
@@ -35,8 +42,8 @@ class Game:
         rules: Mapping[str, object] | None = None,
         record: str | os.PathLike[str] | None = None,
     ) -> None:
-        keeping = Keeping(None if record is None else Path(record), warn=warnings.warn)
-        self._game = play.Game(first_setup(players, rules), keeping)
+        storage = Storage(None if record is None else Path(record), warn=warnings.warn)
+        self._game = play.Game(first_setup(players, rules), storage)
         self._game.open_record()
 
     def __repr__(self) -> str:
@@ -58,55 +65,51 @@ class Game:
         """The folder of the game being played."""
         return self._game.record
 
+    @property
+    def allowed(self) -> frozenset[str]:
+        """The names of the actions that make sense now."""
+        return self._game.view.allowed
+
+    @property
+    def questions(self) -> dict[int, str]:
+        """What the referee asks of the host, by the number of the call. The newest is first."""
+        return {question.call: question.text for question in self._game.view.questions}
+
     def feed(self, time: float, frame_bgr: Pixels) -> list[Event]:
         """`time` is in seconds, and `frame_bgr` is a uint8 array of shape (height, width, 3)."""
         # The evidence keeps frames, and a caller may draw on this one or read the next into it.
         return self._game.feed(time, checked_frame(frame_bgr).copy())
 
-    def buzz(self, player: str) -> list[Event]:
-        """The first buzz holds the table, and gets the next take."""
-        return self._game.act(actions.buzz, player)
-
-    def claim_no_set(self) -> list[Event]:
-        return self._game.act(actions.claim_no_set)
-
-    def guess(self, player: str, card: Card | str) -> list[Event]:
-        """Name the last card, while it lies face down."""
-        return self._game.act(actions.guess_last_card, player, worded(card).card)
-
-    def wrong_call(self, player: str) -> list[Event]:
-        """A spoken call came to nothing."""
-        return self._game.act(actions.mark_wrong_call, player)
-
-    def award(self, call: int, player: str) -> list[Event]:
-        """Say whose take it was. A wrong take stays wrong."""
-        return self._game.act(actions.award, call, player)
-
-    def overrule(self, call: int, outcome: str) -> list[Event]:
-        """Rule a take "set", "not-set", "void" or "back"."""
-        if outcome not in (choices := (Outcome.SET, Outcome.NOT_SET, Outcome.VOID, Outcome.BACK)):
-            raise SetvisionError(f'The outcome must be {listed(choices, "or")}, not "{outcome}".')
-        return self._game.act(actions.overrule, call, Outcome(outcome))
-
-    def undo(self) -> list[Event]:
-        """Undo the last thing done. The event's `reason` says what that was."""
-        return self._game.act(actions.undo)
-
-    def set_players(self, players: Iterable[str]) -> list[Event]:
-        """Whoever plays already keeps their seat and score."""
-        return self._game.act(arranging.set_players, players)
-
-    def set_rules(self, rules: Mapping[str, object]) -> list[Event]:
-        """Change these rules from now on."""
-        return self._game.act(arranging.set_rules, rules)
-
-    def end(self) -> list[Event]:
-        return self._game.act(actions.end_game)
-
     def next_game(self) -> list[Event]:
         """End this game. The next begins with a new deal, and its clock at zero."""
-        return self._game.next_game()
+        return self.end() + self._game.act(actions.next_game)
 
     def close(self) -> None:
         """Finish writing the record, and let other processes open it."""
         self._game.close()
+
+    buzz = _method(actions.buzz)
+    claim_no_set = _method(actions.claim_no_set)
+    guess = _method(actions.guess)
+    hint = _method(actions.hint)
+    point_at = _method(actions.point_at)
+    wrong_call = _method(actions.wrong_call)
+    adjust = _method(actions.adjust)
+    assign = _method(actions.assign)
+    award = _method(actions.award)
+    overrule = _method(actions.overrule)
+    undo = _method(actions.undo)
+    start = _method(actions.start)
+    pause = _method(actions.pause)
+    resume = _method(actions.resume)
+    end = _method(actions.end)
+    set_players = _method(actions.set_players)
+    add_player = _method(actions.add_player)
+    remove_player = _method(actions.remove_player)
+    rename_player = _method(actions.rename_player)
+    move_seat = _method(actions.move_seat)
+    set_rules = _method(actions.set_rules)
+    set_joined = _method(actions.set_joined)
+    correct = _method(actions.correct)
+    choose_area = _method(actions.choose_area)
+    keep_film = _method(actions.keep_film)

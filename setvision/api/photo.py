@@ -23,9 +23,9 @@ from setvision.game.verdict import Verdict
 from setvision.geometry import Quad, area_box
 from setvision.pictures import photo as photos
 from setvision.pictures.arrays import Pixels
-from setvision.table.answer import Answer
 from setvision.table.naming import red_name
 from setvision.table.seen import SeenCard, corrected, pick
+from setvision.table.table import Table
 from setvision.vision.pipeline import READERS, see
 from setvision.wording import counted
 
@@ -42,30 +42,40 @@ class Result:
     width: int
     height: int
     cards: tuple[SeenCard, ...]
-    _besides_cards: Answer
+    _besides_cards: Table
     _original: bytes | photos.Photo = field(compare=False)
 
     @cached_property
-    def _answer(self) -> Answer:
+    def _table(self) -> Table:
         return replace(self._besides_cards, cards=self.cards)
 
     @property
     def sets(self) -> tuple[tuple[SeenCard, ...], ...]:
         """Every set by the best readings. Those of certain cards come first. An UltraSet goes pair by pair."""
-        return self._answer.sets
+        return self._table.sets
+
+    @property
+    def unread(self) -> tuple[Quad, ...]:
+        """The outlines of places where a card may lie that could not be read."""
+        return self._table.open_places
+
+    @property
+    def face_down(self) -> tuple[Quad, ...]:
+        """The outlines of cards that show their backs."""
+        return self._table.face_down
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """What is wrong with the picture or the cards, each with what to do."""
-        return self._answer.warnings
+        return self._table.warnings
 
     def judge(
         self, first: int | SeenCard, second: int | SeenCard, third: int | SeenCard, fourth: int | SeenCard | None = None
     ) -> Verdict:
         """Are these cards, or the cards with these ids, a set: "set", "not-set" or "unsure". Four make an UltraSet."""
         if fourth is None:
-            return self._answer.judge([*map(self._own, (first, second, third))])
-        return replace(self._answer, variant=Variant("ultraset")).judge(
+            return self._table.judge([*map(self._own, (first, second, third))])
+        return replace(self._table, variant=Variant("ultraset")).judge(
             [*map(self._own, (first, second, third, fourth))]
         )
 
@@ -78,7 +88,7 @@ class Result:
 
     def judge_no_set(self) -> Verdict:
         """Rule on the claim that there is no set: "no-set", "has-set" or "unsure". No set is revealed."""
-        return self._answer.judge_no_set()
+        return self._table.judge_no_set()
 
     def corrected(self, card_id: int | None, card: Card | str | None) -> Result:
         """A copy with one card renamed, dropped (`card` is None) or added (`card_id` is None)."""
@@ -86,7 +96,7 @@ class Result:
 
     def to_json(self, *, hint: int | None = None) -> dict[str, Any]:
         """The object that `setvision find --json` prints."""
-        return {"source": self.source, **self._answer.to_json(hint)}
+        return {"source": self.source, **self._table.to_json(hint)}
 
     def draw(
         self, *, hint: int | None = None, explain: bool = False, only: str | None = None, strip: bool = False
@@ -97,10 +107,10 @@ class Result:
         """
         from setvision.overlay.sheets import answer_sheet
 
-        return as_image(answer_sheet(picture_of(self), self._answer, hint, only, strip, explain))
+        return as_image(answer_sheet(picture_of(self), self._table, hint, only, strip, explain))
 
     def __repr__(self) -> str:
-        found = f"{counted(len(self.cards), 'card')}, {counted(len(self.sets), self._answer.variant.noun)}"
+        found = f"{counted(len(self.cards), 'card')}, {counted(len(self.sets), self._table.variant.noun)}"
         doubted = sum(not seen.certain for seen in self.cards)
         return f"<Result of {self.source!r}: {found}{f', {doubted} in doubt' * bool(doubted)}>"
 
@@ -185,31 +195,29 @@ def analyse(
     box = None if area is None else area_box(area, photo.size_wh)
     reduced = box and (box[0] / x_factor, box[1] / y_factor, box[2] / x_factor, box[3] / y_factor)
     sight = see(photo.pixels_bgr, reader, reduced, photo.recolour)
-    red = red or red_name(sight.cards) or "red"
-    answer = Answer((width, height), sight.cards, variant, red, sight.face_down, sight.unread, sight.warnings)
-    return _result(source, answer.resized(photo.size_wh), original)
+    table = Table(
+        size_wh=(width, height),
+        cards=sight.cards,
+        variant=variant,
+        red=red or red_name(sight.cards) or "red",
+        face_down=sight.face_down,
+        unread=sight.unread,
+        picture_warnings=sight.warnings,
+    )
+    return _result(source, table.resized(photo.size_wh), original)
 
 
-def result_of(
-    source: str,
-    frame_bgr: Pixels,
-    cards: Sequence[SeenCard],
-    variant: Variant = STANDARD,
-    red: str | None = None,
-    face_down: Sequence[Quad] = (),
-    unread: Sequence[Quad] = (),
-) -> Result:
-    """The result for cards that were already read, at pixels of this frame. It keeps a copy of the frame."""
-    photo, red = photos.from_array(frame_bgr), red or red_name(cards) or "red"
-    return _result(source, Answer(photo.size_wh, tuple(cards), variant, red, tuple(face_down), tuple(unread)), photo)
+def result_of(source: str, frame_bgr: Pixels, table: Table) -> Result:
+    """The result for a table that was already read in this frame. It keeps a copy of the frame."""
+    return _result(source, table, photos.from_array(frame_bgr))
 
 
-def _result(source: str, answer: Answer, original: bytes | photos.Photo) -> Result:
-    return Result(source, *answer.size_wh, answer.cards, replace(answer, cards=()), original)
+def _result(source: str, table: Table, original: bytes | photos.Photo) -> Result:
+    return Result(source, *table.size_wh, table.cards, replace(table, cards=()), original)
 
 
-def answer_of(result: Result) -> Answer:
-    return result._answer
+def table_of(result: Result) -> Table:
+    return result._table
 
 
 def picture_of(result: Result) -> Pixels:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 from setvision.record.log import find_record, load_record
+from setvision.referee.announcing import about_event
+from setvision.referee.ledger import Ledger
 from setvision.table.events import Event
 
 
@@ -18,4 +21,8 @@ def read_record(path: str | os.PathLike[str]) -> list[Event]:
     stored = load_record(find_record(Path(path)))
     if stored.warning:
         warnings.warn(stored.warning, stacklevel=2)
-    return list(stored.events)
+    ledger, events = Ledger(), []
+    for event in stored.events:  # Older records do not hold what the players were told.
+        ledger.apply(event)
+        events.append(event if event.sentence else replace(event, sentence=str(about_event(event, ledger) or "")))
+    return events

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 
 from setvision.api.photo import Result, result_of
 from setvision.errors import SourceError
@@ -44,7 +45,7 @@ def watch(
         for frame in _frames_of(video):
             state = watcher.watch(frame.time, frame.pixels_bgr)
             if tables.is_new(state):
-                yield result_of(video.name, frame.pixels_bgr, state.cards, played, tables.red, state.face_down)
+                yield result_of(video.name, frame.pixels_bgr, replace(state, red=tables.red))
 
 
 class NewTables:

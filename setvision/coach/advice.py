@@ -12,9 +12,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from setvision.coach.drills import Weakness, differing, example_of
 from setvision.coach.figures import KINDS, Figures
 from setvision.coach.summary import Features
-from setvision.game.cards import FEATURES
+from setvision.game.cards import FEATURES, Card
+from setvision.wording import listed
 
 _LEAST_ODDS = 10_000
 _OVERLOOKING = (0.05, 0.2, 0.45)  # How likely a set in the blind spot is to be seen, against any other.
@@ -31,11 +33,33 @@ _KIND_ADVICE = {
 
 @dataclass(frozen=True)
 class Advice:
-    """It is about a `kind` of set, or about a `feature`."""
+    """It is about a `kind` of set, or about a `feature`: one that differs in missed sets, or `trips` wrong takes."""
 
     sentence: str
     kind: int | None = None
     feature: str | None = None
+    trips: bool = False
+
+    @property
+    def weakness(self) -> Weakness:
+        return self.kind or self.feature
+
+    @property
+    def drill(self) -> str:
+        return "pairs" if self.trips else "puzzle"
+
+    @property
+    def example(self) -> list[Card]:
+        """A set of the sort that is overlooked, or three cards that fail on the feature alone."""
+        if self.feature is None:
+            return example_of(FEATURES[: self.kind])
+        return example_of(["shape" if self.feature == "number" else "number", self.feature], self.trips)
+
+    @property
+    def caption(self) -> str:
+        if self.trips:
+            return f"Not a set: two have the same {self.feature}, and one does not."
+        return f"A set like that. Different: {listed(differing(self.example))}."
 
 
 def advice_for(figures: Figures) -> Advice | None:
@@ -64,8 +88,8 @@ def _weighed(figures: Figures) -> Iterator[tuple[float, Advice]]:
             for slip in figures.slips
             if slip.broken and slip.varying & bit
         )
-        sentence = f"Your wrong takes often fail on {name}, so check the {name}s before you reach."
-        yield _log_odds(draws, _TRIPPING), Advice(sentence, feature=name)
+        sentence = f"Your wrong calls often fail on {name}, so check the {name}s before you reach."
+        yield _log_odds(draws, _TRIPPING), Advice(sentence, feature=name, trips=True)
 
 
 def _log_odds(draws: Iterable[tuple[bool, int, int]], weights: tuple[float, ...]) -> float:

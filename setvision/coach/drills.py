@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import product
 from random import Random
 
-from setvision.game.cards import FEATURES, Card, Code, card_from_code, full_deck
+from setvision.game.cards import FEATURES, Card, Code, Colour, Filling, Shape, card_from_code, full_deck
 from setvision.game.notation import plural, standard_words
 from setvision.game.solver import completion, find_sets
 from setvision.table.naming import where_and_what
@@ -17,6 +17,10 @@ from setvision.wording import listed
 PUZZLE_CARDS, PUZZLE_SETS = 12, 6  # Always as many, so that times can be compared.
 PAIR_ROUNDS = 10
 
+Weakness = int | str | None
+"""The kind of set that a player overlooks, or the feature that they do."""
+
+_PLAIN = Card(2, Colour.PURPLE, Filling.SOLID, Shape.OVAL).code
 _LEANING = 0.6  # The share that is of the weak kind for sure. The rest keep a player from expecting it.
 
 
@@ -34,28 +38,40 @@ def differing(cards: Sequence[Card]) -> list[str]:
     return [name for name, one, other in zip(FEATURES, cards[0].code, cards[1].code, strict=True) if one != other]
 
 
-def deal_puzzle(chance: Random, weak_kind: int | None = None) -> list[Card]:
+def is_weak(cards: Sequence[Card], weakness: Weakness) -> bool:
+    differ = differing(cards)
+    return weakness is None or weakness == len(differ) or weakness in differ
+
+
+def example_of(differ: Collection[str], spoilt: bool = False) -> list[Card]:
+    """A set in which just these features differ. In a `spoilt` one, the last of them is two and one instead."""
+    *_, last = differ
+
+    def value(feature: str, usual: int, index: int) -> int:
+        step = index // 2 if spoilt and feature == last else index
+        return step if feature in differ else usual
+
+    return [
+        card_from_code(tuple(value(feature, usual, index) for feature, usual in zip(FEATURES, _PLAIN, strict=True)))
+        for index in range(3)
+    ]
+
+
+def deal_puzzle(chance: Random, weakness: Weakness = None) -> list[Card]:
     """Twelve cards that hold six sets. At least half of those are of the weak kind."""
     while True:
-        planted = [card for _ in range(PUZZLE_SETS // 2) for card in _deal_set(chance, weak_kind)]
+        planted = [card for _ in range(PUZZLE_SETS // 2) for card in _deal_set(chance, weakness)]
         cards = list(dict.fromkeys([*planted, *chance.sample(full_deck(), PUZZLE_CARDS)]))[:PUZZLE_CARDS]
         chance.shuffle(cards)
-        kinds = [len(differing([cards[index] for index in trio])) for trio in find_sets(cards)]
-        if len(kinds) == PUZZLE_SETS and (weak_kind is None or 2 * kinds.count(weak_kind) >= PUZZLE_SETS):
+        weak = [is_weak([cards[index] for index in trio], weakness) for trio in find_sets(cards)]
+        if len(weak) == PUZZLE_SETS and 2 * sum(weak) >= PUZZLE_SETS:
             return cards
 
 
-def deal_pairs(chance: Random, weak_kind: int | None = None) -> list[Pair]:
-    kinds = [weak_kind if turn < _LEANING * PAIR_ROUNDS else None for turn in range(PAIR_ROUNDS)]
+def deal_pairs(chance: Random, weakness: Weakness = None) -> list[Pair]:
+    kinds = [weakness if turn < _LEANING * PAIR_ROUNDS else None for turn in range(PAIR_ROUNDS)]
     chance.shuffle(kinds)
     return [_with_options(chance, *_deal_set(chance, kind)) for kind in kinds]
-
-
-def leaning(name: str, weak_kind: int | None) -> str:
-    if weak_kind is None:
-        return f"The games so far show no kind of set that {name} overlooks, so these drills mix them all."
-    differ = ("only one feature differs", "two features differ", "three features differ", "all four features differ")
-    return f"{name} tends to overlook sets in which {differ[weak_kind - 1]}, so these drills lean that way."
 
 
 def set_hints(trio: Sequence[SeenCard], table: Sequence[SeenCard], red: str) -> list[str]:
@@ -63,7 +79,7 @@ def set_hints(trio: Sequence[SeenCard], table: Sequence[SeenCard], red: str) -> 
     differ = differing([seen.card for seen in trio])
     same = [name for name in FEATURES if name not in differ]
     if not same:
-        kind = "all four features differ"
+        kind = "nothing is the same"
     elif len(differ) == 1:
         kind = f"only the {differ[0]} differs"
     else:
@@ -95,11 +111,11 @@ def _sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _deal_set(chance: Random, kind: int | None) -> tuple[Card, Card, Card]:
-    """With no kind, every set in the deck is as likely as any other."""
+def _deal_set(chance: Random, weakness: Weakness) -> tuple[Card, Card, Card]:
+    """With no weakness, every set in the deck is as likely as any other."""
     deck = full_deck()
     first = chance.choice(deck)
-    second = chance.choice([card for card in deck if card != first and kind in (None, len(differing([first, card])))])
+    second = chance.choice([card for card in deck if card != first and is_weak([first, card], weakness)])
     return first, second, card_from_code(completion(first.code, second.code))
 
 

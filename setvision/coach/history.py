@@ -115,10 +115,6 @@ class PlayerHistory:
     def advice(self) -> Advice | None:
         return advice_for(self.recent)
 
-    @property
-    def weak_kind(self) -> int | None:
-        return self.advice.kind if self.advice else None
-
 
 class History:
     """`games` are oldest first, each with its day. `skipped` says why each record that is left out was."""

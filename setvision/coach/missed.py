@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from setvision.coach.timeline import Lying, Timeline
-from setvision.referee.players import COMPUTER
 from setvision.table.events import TableSeen
 
 LEAST_SECONDS = 10
@@ -27,7 +26,7 @@ class WrongClaim:
 def missed_sets(timeline: Timeline) -> list[Lying]:
     """The few that lay longest, the longest first. The computer's finds were missed too."""
     ledger = timeline.ledger
-    seen = {frozenset(call.cards) for call in ledger.calls if call.player != COMPUTER or COMPUTER in ledger.players}
+    seen = {frozenset(call.cards) for call in ledger.calls if not call.by_computer}
     missed = (
         lying
         for cards, lying in timeline.lying.items()

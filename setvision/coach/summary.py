@@ -9,7 +9,6 @@ from setvision.coach.timeline import Moment, Timeline
 from setvision.game.cards import FEATURES, Card
 from setvision.game.variants import Variant
 from setvision.referee.calls import Call
-from setvision.referee.players import COMPUTER
 from setvision.referee.results import winners
 from setvision.table.events import Guess, Outcome
 
@@ -76,7 +75,7 @@ def summarise(timeline: Timeline) -> Summary:
     """It has no players if nothing was called. The computer is no player."""
     ledger = timeline.ledger
     calls = [call for call in ledger.calls if call.outcome is not Outcome.VOID]
-    callers = [call.player for call in calls if call.player and call.player != COMPUTER]
+    callers = [call.player for call in calls if call.player and not call.by_computer]
     is_contest = ledger.over is not None and len(ledger.standings().scores) > 1
     best = winners(ledger) if is_contest else []
     players = {
@@ -86,7 +85,7 @@ def summarise(timeline: Timeline) -> Summary:
     hunts = list(_hunts(timeline))
     is_whole = ledger.over and ledger.table and ledger.table.deck == 0 and not ledger.joined
     is_solo = len(players) == 1 and not ledger.rules.computer_after and not any(hunt.hinted for hunt in hunts)
-    solo_seconds = round(timeline.clock.played_by(ledger.time), 1) if is_whole and is_solo else None
+    solo_seconds = round(ledger.clock.played_by(ledger.time), 1) if is_whole and is_solo else None
     return Summary(way_of(ledger.variant), solo_seconds, players, hunts)
 
 
@@ -101,7 +100,7 @@ def summary_from_json(stored: Sequence[Any]) -> Summary:
 
 def _showing(calls: Sequence[Call], won: bool) -> Showing:
     sets = sum(call.won and not isinstance(call.made, Guess) for call in calls)
-    slips = [_slip(call) for call in calls if call.outcome is Outcome.NOT_SET and call.player != call.fined_already]
+    slips = [_slip(call) for call in calls if call.is_slip]
     return Showing(sum(call.points for call in calls), sets, won, slips)
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from setvision.coach.play_clock import PlayClock
 from setvision.game.cards import Card
 from setvision.game.variants import Variant
 from setvision.referee.ledger import Ledger
@@ -40,17 +39,16 @@ class Timeline:
     """A "set" is a good take of the game's variant, among cards that were read for certain."""
 
     def __init__(self, events: Iterable[Event]) -> None:
-        self.ledger, self.clock = Ledger(), PlayClock()
+        self.ledger = Ledger()
         self.moments: dict[int, Moment] = {}
         self.calls_seen: dict[str, set[int]] = {}
         """The numbers of the takes at which each player was in the game."""
         self.lying: dict[frozenset[Card], Lying] = {}
         self.wrong_claims: list[tuple[ev.Claim, list[Lying], TableSeen]] = []
         """Each "no set" that was answered with "there is one", with the sets that were there."""
-        self._shown: set[Card] = set()
         self._there: list[Lying] = []
         self._counted_until = 0.0
-        self._is_paused = self._is_hinted = self._saw_deal = False
+        self._is_hinted = self._saw_deal = False
         for event in events:
             self._take_in(event)
 
@@ -61,10 +59,10 @@ class Timeline:
 
     def is_face_down(self, card: Card) -> bool:
         """Whether this may be the last card, which is still to be guessed."""
-        return self.ledger.variant.last_card_down and card not in self._shown and self.is_secret([card])
+        return self.ledger.variant.last_card_down and card not in self.ledger.shown and self.is_secret([card])
 
     def _take_in(self, event: Event) -> None:
-        ledger, players = self.ledger, self.ledger.players
+        ledger = self.ledger
         self._count_until(event.time)
         if isinstance(event, ev.Take):
             self._note_take(event)
@@ -74,31 +72,22 @@ class Timeline:
                 self._note_table(event)
             case ev.Deal():
                 self._saw_deal, self._is_hinted = True, False
-                self._shown.update(event.cards)
             case ev.Hint():
                 self._is_hinted = True
             case ev.Claim(verdict="has-set") if ledger.table:
                 self.wrong_claims.append((event, self._there, ledger.table))
-            case ev.Rename() | ev.Undo() if len(players) == len(ledger.players):
-                renamed = dict(zip(players, ledger.players, strict=True))
-                self.calls_seen = {renamed.get(name, name): seen for name, seen in self.calls_seen.items()}
-        self._is_paused = isinstance(event, ev.Paused) or (self._is_paused and not self._shows_play(event))
-        self.clock.set_running(event.time, not (self._is_paused or ledger.over))
-
-    def _shows_play(self, event: Event) -> bool:
-        """A game that is stopped while it has lost the camera, and resumed, goes on without saying so."""
-        is_new_source = isinstance(event, TableSeen) and event.source_time is not None
-        return isinstance(event, ev.Resumed | ev.Take | ev.Deal) or (is_new_source and not self.ledger.on_hold)
+        if ledger.just_renamed and not ledger.over:
+            old, new = ledger.just_renamed
+            self.calls_seen[new] = self.calls_seen.pop(old, set())
 
     def _count_until(self, time: float) -> None:
-        if (passed := self.clock.played_by(time) - self._counted_until) > 0:
+        if (passed := self.ledger.clock.played_by(time) - self._counted_until) > 0:
             self._counted_until += passed
             for lying in self._there:
                 lying.seconds += passed
 
     def _note_table(self, table: TableSeen) -> None:
         self._there = []
-        self._shown.update(seen.card for seen in table.cards)
         for cards in _sets_among(tuple(seen.card for seen in table.cards if seen.certain), self.ledger.variant):
             lying = self.lying.setdefault(frozenset(cards), Lying(cards, table))
             if len(table.cards) > len(lying.table.cards):
@@ -106,7 +95,7 @@ class Timeline:
             self._there.append(lying)
 
     def _note_take(self, take: ev.Take) -> None:
-        ledger, played_by = self.ledger, self.clock.played_by
+        ledger, played_by = self.ledger, self.ledger.clock.played_by
         dealt = began = None
         if ledger.dealt_at is not None and take.since_deal is not None and (self._saw_deal or not ledger.joined):
             dealt, began = played_by(ledger.dealt_at), played_by(ledger.dealt_at + take.since_deal)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import deque
+from itertools import pairwise
+from statistics import median
 from typing import Literal
 
 import numpy as np
@@ -13,6 +16,8 @@ CameraState = Literal["none", "on", "lost", "frozen"]
 
 _SILENT_SECONDS = 1.3  # Screens must say so within two seconds.
 _FLAT_LEVELS = 8
+_SLOWEST_GAP_SECONDS = 0.23  # The referee is measured down to five frames a second.
+_FRAMES_TIMED = 10
 
 
 class CameraHealth:
@@ -21,6 +26,12 @@ class CameraHealth:
         self._heard_at: float | None = None
         self._glance: Pixels | None = None
         self._changed_at = 0.0
+        self._times: deque[float] = deque(maxlen=_FRAMES_TIMED)
+
+    @property
+    def is_slow(self) -> bool:
+        gaps = [later - earlier for earlier, later in pairwise(self._times)]
+        return 2 * len(gaps) >= _FRAMES_TIMED and median(gaps) > _SLOWEST_GAP_SECONDS
 
     @property
     def state(self) -> CameraState:
@@ -32,6 +43,7 @@ class CameraHealth:
 
     def see(self, time: float, frame_bgr: Pixels, from_sensor: bool) -> None:
         """A sensor's noise never repeats. A film or a stream of a still table may."""
+        self._times.append(time)
         glance = frame_bgr[::9, ::9].copy()
         if not from_sensor or self._glance is None or not np.array_equal(glance, self._glance):
             self._glance, self._changed_at = glance, time

@@ -10,7 +10,8 @@ from setvision.errors import SetvisionError
 from setvision.play.game import Game
 from setvision.record.replay_files import Clip, Frame
 from setvision.referee.first_touch import Finding, first_touch
-from setvision.table.events import Buzz, Called, Event, Rename, Take
+from setvision.referee.ledger import Ledger
+from setvision.table.events import Buzz, Called, Take
 
 _SAME_BUZZ_SECONDS = 0.5  # An eager player presses several times.
 
@@ -50,38 +51,28 @@ class Replay:
 
 def replay_of(game: Game, call: int) -> Replay:
     """Its frames and sound join the record. Raises SetvisionError where there is none."""
-    events = list(game.events)
-    made = next((event for event in events if isinstance(event, Called) and event.call == call), None)
-    if made is None:
-        raise SetvisionError(f"There is no replay of take {call}.")
-    return _laid_out(game.evidence.dispute(call), made, events, game.ledger.players)
+    ledger, buzzes = Ledger(), []
+    for event in list(game.events):
+        ledger.apply(event)
+        if isinstance(event, Buzz):
+            buzzes.append(Mark(event.time if event.pressed is None else event.pressed, "buzz", event.player))
+        elif (renamed := ledger.just_renamed) and not ledger.over:
+            buzzes = [replace(buzz, player=renamed[1]) if buzz.player == renamed[0] else buzz for buzz in buzzes]
+    if not (made := next((each.made for each in ledger.calls if each.number == call), None)):
+        raise SetvisionError("There is no replay of that.")
+    return _laid_out(game.evidence.dispute(call), made, buzzes)
 
 
-def _laid_out(clip: Clip, made: Called, events: Sequence[Event], players: Sequence[str]) -> Replay:
-    def present_name(name: str | None) -> str | None:
-        for event in events:
-            if name not in players and isinstance(event, Rename) and event.player == name:
-                name = event.to
-        return name
-
+def _laid_out(clip: Clip, made: Called, buzzes: Sequence[Mark]) -> Replay:
     start, end = clip.frames[0].time, clip.frames[-1].time
     marks = [Mark(min(made.time, end), "ruling")]
-    for event in events:
-        if isinstance(event, Buzz):
-            buzz = Mark(event.time if event.pressed is None else event.pressed, "buzz", present_name(event.player))
-            if not any(
-                mark.player == buzz.player and abs(buzz.time - mark.time) < _SAME_BUZZ_SECONDS for mark in marks
-            ):
-                marks.append(buzz)
+    for buzz in buzzes:
+        if not any(mark.player == buzz.player and abs(buzz.time - mark.time) < _SAME_BUZZ_SECONDS for mark in marks):
+            marks.append(buzz)
     finding = Finding("No cards were taken.")
     if isinstance(made, Take):
-        touches = tuple(replace(touch, player=present_name(touch.player)) for touch in made.touches)
-        marks += [Mark(touch.time, "touch", touch.player) for touch in touches]
-        finding = (
-            Finding("These cards were ruled on where they lay.")
-            if made.pointed
-            else first_touch(replace(made, touches=touches))
-        )
+        marks += [Mark(touch.time, "touch", touch.player) for touch in made.touches]
+        finding = Finding("These cards were ruled on where they lay.") if made.pointed else first_touch(made)
     shown = sorted((mark for mark in marks if start <= mark.time <= end), key=lambda mark: mark.time)
     return Replay(
         made.call,

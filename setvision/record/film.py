@@ -6,7 +6,6 @@ import math
 import queue
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -41,9 +40,14 @@ class FilmRecorder:
         self.path = record / FILM_NAME
         self.trouble: str | None = None
         """Why the film has stopped."""
-        self._warn, self._replaying, self._limit_mb = warn, replaying, limit_mb
+        self._warn, self._limit_mb = warn, limit_mb
         self._held: tuple[bytes, list[float], Pixels] | None = None
         self._waiting: queue.Queue[tuple[bytes, list[float]] | None] = queue.Queue()
+        self._size: int | None = None
+        self._ends_at, self._delay = -math.inf, 0.0 if replaying else None
+        self._start()
+
+    def _start(self) -> None:
         self._thread = threading.Thread(target=self._write, daemon=True)
         self._thread.start()
 
@@ -57,15 +61,19 @@ class FilmRecorder:
             if is_same and time - times[0] < _STILL_SECONDS and len(times) < _MOST_TIMES:
                 times.append(time)
                 return
-        self._hand_over()
+        self.flush()
         self._held = (as_jpeg(frame_bgr, MAX_SIDE, _QUALITY), [time], glance)
 
     def close(self) -> None:
-        self._hand_over()
-        self._waiting.put(None)
+        self.finish()
         self._thread.join(_CLOSING_SECONDS)
 
-    def _hand_over(self) -> None:
+    def finish(self) -> None:
+        """End the film, and let the disk take its time."""
+        self.flush()
+        self._waiting.put(None)
+
+    def flush(self) -> None:
         if self._held and self._waiting.qsize() >= _WAITING_PICTURES:
             self._stop("The film has stopped, because the disk is too slow.")
         elif self._held:
@@ -80,19 +88,20 @@ class FilmRecorder:
             self._stop(f"The film has stopped: {os_cause(error)}.")
 
     def _append_to(self, file: BinaryIO) -> None:
-        size, ends_at = 0, -math.inf
-        with suppress(ValueError):  # A power cut can leave rubbish after the last whole picture.
+        if self._size is None:
+            self._size = 0
             for entry in entries(file):
-                size, ends_at = entry.end, entry.times[-1]
-        file.truncate(size)
-        delay = 0.0 if self._replaying else None
+                self._size, self._ends_at = entry.end, entry.times[-1]
+            file.truncate(self._size)  # A power cut can leave rubbish after the last whole picture.
+        ends_at = self._ends_at
         for jpeg, times in iter(self._waiting.get, None):
-            if delay is None:
-                delay = ends_at + _STILL_SECONDS - times[0] if times[0] <= ends_at else 0
-            if not (new_times := [time + delay for time in times if time + delay > ends_at]):
+            if self._delay is None:
+                self._delay = ends_at + _STILL_SECONDS - times[0] if times[0] <= ends_at else 0
+            if not (new_times := [time + self._delay for time in times if time + self._delay > ends_at]):
                 continue
             picture = packed(jpeg, new_times)
-            if (size := size + len(picture)) > self._limit_mb * 10**6:
+            self._size += len(picture)
+            if self._size > self._limit_mb * 10**6:
                 self._stop(f"The film is full, at {self._limit_mb:g} MB, and has stopped.")
                 return
             file.write(picture)

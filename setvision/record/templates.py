@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from typing import TYPE_CHECKING
 
+from setvision.coach.drills import example_of
 from setvision.coach.history import in_seconds
+from setvision.game.cards import FEATURES
+from setvision.game.notation import colour_name, spoken_name
+from setvision.record import symbols
 from setvision.wording import capitalised, clock, counted
 
 if TYPE_CHECKING:
@@ -21,6 +25,14 @@ def day_name(day: date | None) -> str:
     return f"{day.day} {day:%b %Y}" if day else ""
 
 
+def time_name(started: str) -> str:
+    try:
+        when = datetime.fromisoformat(started)
+    except ValueError:
+        return started
+    return f"{day_name(when.date())}, {when:%H:%M}"
+
+
 @cache
 def _environment() -> Environment:
     from jinja2 import Environment, PackageLoader, StrictUndefined  # Every game imports this, and few make a page.
@@ -33,4 +45,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(capitalised=capitalised, clock=clock, counted=counted, day=day_name, seconds=in_seconds)
+    environment.filters.update(spoken=spoken_name, ink=colour_name, example=lambda kind: example_of(FEATURES[:kind]))
+    environment.globals.update(symbols=symbols)
     return environment

@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
 
 from setvision.game import phrases
 from setvision.game.cards import Card
 from setvision.game.notation import spoken_name, standard_words
 from setvision.game.variants import Variant
 from setvision.referee.calls import Bar, Call
+from setvision.referee.judging import MUDDLED, UNWITNESSED
 from setvision.referee.ledger import Ledger
-from setvision.referee.players import COMPUTER
 from setvision.referee.results import open_calls, winners
 from setvision.table import events as ev
-from setvision.table.events import Event, Halt, Outcome, Step, Topic
+from setvision.table.events import Announcement, Event, Halt, Outcome, Step, Tone, Topic
 from setvision.wording import capitalised, clock, counted, listed, spelled
 
-Tone = Literal["set", "wrong", "unsure", "plain"]
-
-BAD_SUM = "The last cards do not add up: a take was wrong, or a card is lost or misread."
+BAD_SUM = "The last cards do not add up: a wrong set was kept, or a card is lost or misread."
+LOST_TRACK = Announcement(
+    "I cannot follow the table.", "Move hands and heads clear of the cards for a moment.", "unsure", brief=True
+)
 
 _HALTS = {
     Halt.HOST: ("Paused.", "The host will go on in a moment."),
@@ -32,27 +31,12 @@ _HALTS = {
 _STEPS = {
     Step.CALL: "{}",
     Step.AMEND: "the change to {}",
-    Step.RETURN: "the point lost by putting back {}",
+    Step.RETURN: "the point lost by putting back the cards of {}",
     Step.END: "the end of the game",
     Step.PLAYERS: "the change of players",
     Step.SEATS: "the change of seats",
     Step.RULES: "the change of rules",
 }
-
-
-@dataclass(frozen=True)
-class Announcement:
-    """`call` is the number of the call that it is about."""
-
-    headline: str
-    detail: str = ""
-    tone: Tone = "plain"
-    call: int | None = None
-    brief: bool = False
-    """It needs only a glance, and should soon give way."""
-
-    def __str__(self) -> str:
-        return f"{self.headline} {self.detail}".strip()
 
 
 def about_event(event: Event, ledger: Ledger) -> Announcement | None:
@@ -66,6 +50,8 @@ def about_event(event: Event, ledger: Ledger) -> Announcement | None:
             return _about_claim(event, ledger.variant)
         case ev.Hint():
             return _about_hint(event, ledger)
+        case ev.Notice(topic=Topic.LOST_TRACK):
+            return LOST_TRACK
         case ev.Notice(topic=Topic() as topic):
             return _about_notice(topic, event, ledger)
         case ev.Paused(cause=Halt() as cause):
@@ -73,7 +59,7 @@ def about_event(event: Event, ledger: Ledger) -> Announcement | None:
         case ev.GameOver():
             return about_result(ledger)
         case ev.Undo(undid=Step() as step):
-            return Announcement("Undone:", f"{step_name(step, event.call, ledger)}.")
+            return Announcement("Undone:", f"{step_name(step, ledger.calls[event.call - 1] if event.call else None)}.")
     return _about_small_event(event, ledger)
 
 
@@ -92,6 +78,8 @@ def _about_small_event(event: Event, ledger: Ledger) -> Announcement | None:
 
 def about_call(call: Call, ledger: Ledger) -> Announcement:
     headline, detail, tone = _ruling(call, ledger)
+    if call.moved_from and call.outcome is not Outcome.VOID:
+        detail = f"The host moved this from {call.moved_from} to {call.player}. {'' if call.won else detail}".strip()
     if call.is_wanted_back:
         detail += " Put the cards back."
     elif not set(call.owed).isdisjoint(ledger.in_play):
@@ -102,24 +90,20 @@ def about_call(call: Call, ledger: Ledger) -> Announcement:
 def _ruling(call: Call, ledger: Ledger) -> tuple[str, str, Tone]:
     whose, variant = f", {call.player}" if call.player else "", call.rules.played
     if call.outcome in (Outcome.VOID, Outcome.BACK):
-        if call.made is None:
-            return f"Call {call.number} is lost.", "The record is damaged here.", "unsure"
-        return f"{capitalised(_call_name(call))} does not count.", "", "plain"
+        return _voided(call)
     if isinstance(call.made, ev.Adjust):
         points = counted(abs(call.points), "point")
-        return f"{call.player} {'gets' if call.points > 0 else 'loses'} {points}.", "By the host's word.", "plain"
+        return f"{call.player} {'gets' if call.points > 0 else 'loses'} {points}.", "The host says so.", "plain"
     if call.bar:
         return "It does not count.", _why_barred(call), "wrong"
     if call.outcome is Outcome.EARLY:
-        return f"Too early{whose}.", "Wait until the deal is finished.", "wrong"
+        why = "The game was paused." if call.take and call.take.in_pause else "Wait until the deal is finished."
+        return f"Too early{whose}.", why, "wrong"
     if call.outcome is Outcome.UNSURE:
-        return "I cannot tell.", f"{_why_unsure(call)} Was take {call.number} {variant.a_noun}?", "unsure"
+        return "I cannot tell.", f"{_why_unsure(call)} Was that {variant.a_noun}?", "unsure"
     if isinstance(call.made, ev.Guess):
-        name = spoken_name(call.made.card, ledger.red)
-        if call.won:
-            return f"Right{whose}!", f"The last card is {name}. Turn it over.", "set"
-        return f"Wrong guess{whose}.", f"It is not {name}.", "wrong"
-    if call.won and call.player == COMPUTER and COMPUTER not in ledger.players:
+        return _guessed(call, call.made, ledger)
+    if call.won and call.by_computer and call.cards:
         return f"The computer found {variant.a_noun}.", f"{capitalised(_named(call.cards, ledger))}.", "wrong"
     if call.won:
         return f"{capitalised(variant.noun)}{whose}!", _why(call, "set", ledger), "set"
@@ -128,37 +112,58 @@ def _ruling(call: Call, ledger: Ledger) -> tuple[str, str, Tone]:
     return f"{headline}{whose}.", _why(call, "not-set", ledger) + once, "wrong"
 
 
+def _voided(call: Call) -> tuple[str, str, Tone]:
+    if call.made is None:
+        return "Something is missing here.", "This part of the saved game is damaged.", "unsure"
+    if call.is_only_pointed and not call.player:
+        return "Just checking.", "It does not count.", "plain"
+    return f"{capitalised(_call_name(call))} does not count.", "", "plain"
+
+
+def _guessed(call: Call, guess: ev.Guess, ledger: Ledger) -> tuple[str, str, Tone]:
+    name = spoken_name(guess.card, ledger.red)
+    if call.won != guess.right:  # Only older records hold such a ruling.
+        return f"The host overruled {call.player}'s guess.", f"The last card is {'not ' * call.won}{name}.", "plain"
+    if guess.right:
+        return f"Right, {call.player}!", f"The last card is {name}. Turn it over.", "set"
+    return f"Wrong guess, {call.player}.", f"It is not {name}.", "wrong"
+
+
 def _why(call: Call, verdict: str, ledger: Ledger) -> str:
     """For a wrong take, only the first feature that breaks it."""
     if isinstance(call.made, ev.WrongCall) and verdict == "not-set":
         return "The time ran out." if call.made.ran_out else "It was called and not taken."
     take = call.take
     if take is None or take.verdict != verdict:
-        return "Awarded by the host." if verdict == "set" else "Ruled by the host."
+        return "The host says so."
     words = [standard_words(card, ledger.red) for card in take.cards]
     if verdict == "set":
-        return f"{capitalised(phrases.why_good(words, ledger.red, ledger.in_play))}."
+        return f"{capitalised(phrases.why_good(words, ledger.red, ledger.shown))}."
     if take.doubted and take.broken:
         return f"{capitalised(phrases.why_bad_anyhow(take.broken[0], call.rules.played))}."
-    return f"{capitalised(phrases.why_bad(words, take.broken[:1], ledger.red, ledger.in_play))}."
+    return f"{capitalised(phrases.why_bad(words, take.broken[:1], ledger.red, ledger.shown))}."
 
 
 def _why_barred(call: Call) -> str:
     if call.bar is Bar.WON_ALREADY:
-        return f"One of those cards was won in take {call.clash}."
+        return "One of those cards was won already."
     if call.bar is Bar.SITTING_OUT:
         return f"{call.player} is sitting out."
-    return f"{call.player} must wait {call.rules.handicap[call.player or '']:g} seconds after a deal."
+    return f"{call.player} must wait {call.rules.handicap.get(call.player or '', 0):g} seconds after a deal."
 
 
 def _why_unsure(call: Call) -> str:
     if call.take and call.take.muddled:
-        return "Several cards left at once, and I cannot tell which went together."
+        return MUDDLED
+    if call.take and call.take.unwitnessed:
+        return UNWITNESSED
     return "A card was hard to read." if call.take and call.take.doubted else ""
 
 
 def _call_name(call: Call) -> str:
-    return f"{'take' if call.take else 'call'} {call.number}"
+    """Without its verdict, which may be a secret."""
+    noun = {ev.Adjust: "point", ev.Guess: "guess", ev.WrongCall: "wrong call"}.get(type(call.made), "turn")
+    return f"{call.player}'s {noun}" if call.player else f"that {noun}"
 
 
 def _named(cards: Iterable[Card], ledger: Ledger) -> str:
@@ -179,6 +184,13 @@ def _about_claim(event: ev.Claim, variant: Variant) -> Announcement:
     if event.verdict == "no-set":
         advice = {"deal": f"Deal {spelled(variant.take)} more.", "finish-deal": "Finish the deal."}
         return Announcement(f"There is no {variant.noun}.", advice.get(event.advice or "", ""))
+    if event.advice == "not-now":
+        return Announcement("Not now.", event.reason)
+    if event.advice == "face-down":
+        return Announcement("I cannot tell.", "A card is face down. Turn it over, and ask again.", "unsure")
+    if event.advice == "unread":
+        where = f"There may be a card that I cannot read, at the {event.place}."
+        return Announcement("I cannot tell.", f"{where} Move it out of any glare, and ask again.", "unsure")
     if event.advice == "look":
         where = f" ({event.place})" if event.place else ""
         return Announcement("I cannot tell.", f"A card is hard to read{where}. Correct it, and ask again.", "unsure")
@@ -198,15 +210,17 @@ def _about_notice(topic: Topic, event: ev.Notice, ledger: Ledger) -> Announcemen
         Topic.JOINED: ("This game had begun already.", "The earlier scores and the cards in the deck are unknown."),
         Topic.FOREIGN_CARDS: (f'This deck has only "{shared}" cards.', "Take the others out."),
         Topic.MISSING_CARDS: (
-            f"{counted(len(event.cards), 'card')} left the table with no take.",
+            f"{counted(len(event.cards), 'card')} went missing from the table.",
             "Put back what was not won.",
         ),
         Topic.DEAL_MORE: ("Deal more cards.", "If the deck is empty, end the game."),
         Topic.BUZZ_DROPPED: (f"{event.player}, your buzz was cancelled.", "It costs nothing. Buzz again."),
         Topic.LAST_CARD_DOWN: ("The last card is face down.", f"Name it, or take {ledger.variant.a_noun}."),
+        Topic.LAST_CARD_RACE: (f"No {ledger.variant.noun} is left.", "Name the last card, or turn it over."),
         Topic.LAST_CARD_UNKNOWN: ("I cannot work out the face-down card.", "My count may be off. Turn it over."),
     }[topic]
-    return Announcement(headline, detail, "plain" if topic in (Topic.JOINED, Topic.LAST_CARD_DOWN) else "unsure")
+    is_plain = topic in (Topic.JOINED, Topic.LAST_CARD_DOWN, Topic.LAST_CARD_RACE)
+    return Announcement(headline, detail, "plain" if is_plain else "unsure", brief=topic is Topic.LAST_CARD_RACE)
 
 
 def about_halt(cause: Halt) -> Announcement:
@@ -218,36 +232,44 @@ def about_no_set(variant: Variant) -> Announcement:
 
 
 def about_result(ledger: Ledger) -> Announcement:
+    last = ledger.over.last_card if ledger.over else None
+    revealed = f" The last card was {spoken_name(last, ledger.red)}." if last else ""
+    return Announcement("Game over.", f"{result_sentence(ledger)}{revealed}".strip(), "set")
+
+
+def result_sentence(ledger: Ledger) -> str:
     """The result by the calls as they stand now, which the host may have changed since the end."""
     sentences = [_who_won(ledger)]
     if waiting := len(open_calls(ledger)):
-        sentences.append(f"{counted(waiting, 'take')} still to be settled could change that.")
+        sentences.append(f"{counted(waiting, 'turn')} still to be settled could change that.")
     if ledger.over and ledger.over.adds_up is False:
         sentences.append(BAD_SUM)
-    return Announcement("Game over.", " ".join(filter(None, sentences)), "set")
+    return " ".join(filter(None, sentences))
 
 
 def _who_won(ledger: Ledger) -> str:
     best, scores = winners(ledger), ledger.standings().scores
     if not best:
+        if any(call.points and call.player in scores for call in ledger.calls):
+            return f"{listed(scores)} ended {'level ' * (len(scores) > 1)}on {max(scores.values())}."
         return "Nobody scored." if scores else ""
     points = scores[best[0]]
     if len(scores) == 1:
-        return f"{best[0]} scored {counted(points, 'point')} in {clock((ledger.over or ledger).time)}."
+        return f"{best[0]} scored {counted(points, 'point')} in {clock(ledger.clock.played_by(ledger.time))}."
     if points <= 0:
         return f"{listed(best)} made the fewest mistakes."
     return f"{listed(best)} {'wins' if len(best) == 1 else 'tie'} with {counted(points, 'point')}."
 
 
-def step_name(step: Step, number: int | None, ledger: Ledger) -> str:
-    """As in "the change to take 3"."""
-    return _STEPS[step].format(_call_name(ledger.calls[number - 1]) if number else "")
+def step_name(step: Step, call: Call | None) -> str:
+    """As in "the change to Ada's turn"."""
+    return _STEPS[step].format(_call_name(call) if call else "")
 
 
 def open_question(call: Call, ledger: Ledger) -> str:
     if call.outcome is Outcome.UNSURE:
-        return f"Was take {call.number} {call.rules.played.a_noun} ({_named(call.cards, ledger)})?"
-    return f"Whose was {_call_name(call)}?"
+        return f"Was that {call.rules.played.a_noun} ({_named(call.cards, ledger)})?"
+    return "Who took those cards?" if call.out else "Who called those cards?"
 
 
 def deck_sentence(left: int | None) -> str:

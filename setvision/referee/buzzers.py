@@ -49,6 +49,8 @@ class Buzzers:
         holder, self.holder = self.holder, None
         return holder
 
-    def keep_only(self, players: tuple[str, ...]) -> None:
-        self._waiting = {player: pressed for player, pressed in self._waiting.items() if player in players}
-        self.holder = self.holder if self.holder in players else None
+    def follow(self, players: tuple[str, ...], renamed: tuple[str, str] | None) -> None:
+        """A buzz goes with its player: to a new name, or out of the game."""
+        names = {name: name for name in players} | dict([renamed] if renamed else [])
+        self._waiting = {names[player]: pressed for player, pressed in self._waiting.items() if player in names}
+        self.holder = names.get(self.holder or "")

@@ -15,7 +15,7 @@ from statistics import fmean
 
 from setvision.game.variants import Variant
 from setvision.geometry import Point
-from setvision.referee.crediting import holders_of, reaches_of, taker_odds
+from setvision.referee.crediting import FIRM_GRIP, holders_of, last_meeting, lifts_of, seat_at, sharers, taker_odds
 from setvision.table.seen import SeenCard
 from setvision.tracking.state import Departure, TableState
 
@@ -27,6 +27,7 @@ _LULL_COST = 0.8  # For each second between one card and the next.
 _STALING, _STALEST = 1.5, -2.5  # A stray's cost for each quiet second, and its lowest score.
 _CLEAR_LEAD = 0.98
 _PATIENCE_SECONDS = 3
+_HANDING_OVER_SECONDS, _PARTING_SECONDS = 1.6, 0.6
 _MOST_CARDS = 9
 _ANY_SEATS = {str(seat): seat for seat in ((0.5, 1.0), (0.0, 0.5), (0.5, 0.0), (1.0, 0.5))}
 
@@ -75,8 +76,9 @@ def next_grab(left: Sequence[Left], state: TableState, seats: Mapping[str, Point
         is_good = _is_good(group, variant)
         is_clear = chance >= _CLEAR_LEAD and not _may_be_mixed(group, is_good, run, quiet, seats)
         if is_clear and (is_good or _is_carried_off(group, quiet, state)):
-            return Grab(group, True)
-    if len(run) >= variant.take and quiet >= _PATIENCE_SECONDS + 2 * bool(state.hidden or state.hands):
+            return None if _is_fought_over(group, quiet, state, seats) else Grab(group, True)
+    is_busy = state.hidden or any(hand.over_area for hand in state.hands.values())
+    if len(run) >= variant.take and quiet >= _PATIENCE_SECONDS + 2 * bool(is_busy):
         likeliest = sorted((group for group in chances if set(group) <= set(run)), key=lambda group: -chances[group])
         return Grab(likeliest[0] if likeliest else tuple(run[: variant.take]), False)
     return None
@@ -129,7 +131,7 @@ def _may_be_mixed(group: Group, is_good: bool, run: Sequence[Left], quiet: float
     if set.intersection(*holders):
         return False
     if len(run) > len(group) and not set(seats).intersection(*filter(None, holders)):
-        return True
+        return not is_good or quiet < _HANDING_OVER_SECONDS
     return quiet < min(1.2 * max(_lulls(group)), _PATIENCE_SECONDS - 1)
 
 
@@ -143,5 +145,18 @@ def _is_good(group: Group, variant: Variant) -> bool:
 
 def _is_carried_off(group: Group, quiet: float, state: TableState) -> bool:
     """Any cards could be a wrong take, so the hand must first have had its chance to lay them down again."""
-    hands = {reach.hand for each in group for reach in reaches_of(each.departure) if reach.grip > 0.5}
-    return quiet >= _PATIENCE_SECONDS or not (hands & state.hands or (state.changing and quiet < 1))
+    lifts = (visit for each in group for visit in lifts_of(each.departure) if visit.grip > FIRM_GRIP)
+    is_near = any(visit.hand in state.hands and state.hands[visit.hand].over_area for visit in lifts)
+    may_be_covered = not all(each.departure.witnessed for each in group)  # As by a card that was dropped on it.
+    return quiet >= _PATIENCE_SECONDS or not (is_near or may_be_covered or (state.changing and quiet < 1))
+
+
+def _is_fought_over(group: Group, quiet: float, state: TableState, seats: Mapping[str, Point]) -> bool:
+    """Whether two players' hands hold these cards between them, and have yet to part and go."""
+    parties = sharers([each.departure for each in group], seats)
+    if quiet >= _PATIENCE_SECONDS or not any(
+        h.in_view and seat_at(h.origin, seats) in parties for h in state.hands.values()
+    ):
+        return False
+    met, left_at = last_meeting(parties, state.time - _PARTING_SECONDS, seats, state.hands), group[-1].departure.time
+    return met is not None or state.time - left_at < _HANDING_OVER_SECONDS

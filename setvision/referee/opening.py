@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from dataclasses import dataclass
 
 from setvision.game.cards import Card
 from setvision.game.variants import Variant
@@ -11,31 +11,27 @@ from setvision.tracking.state import TableState
 _MOST_LEFT_OVER = 2 / 3  # Of a layout. Any two deals from a small deck share some cards.
 
 
+@dataclass
 class Opening:
-    """`left_over` are the cards that the last game left on the table, or None for an evening's first game."""
+    """`left_over` are the cards that the last game left on the table, or None where no new deal is awaited."""
 
-    def __init__(self, left_over: Iterable[Card] | None = None, awaits_host: bool = False) -> None:
-        self.awaits_host = awaits_host
-        self._left_over = None if left_over is None else set(left_over)
-
-    @property
-    def awaits_new_deal(self) -> bool:
-        return self._left_over is not None
+    left_over: tuple[Card, ...] | None = None
+    awaits_host: bool = False
+    events_before_start: int = 0
 
     @property
     def is_held_up(self) -> bool:
         """Whether the host's word would let the game begin sooner."""
-        return self.awaits_host or self.awaits_new_deal
+        return self.awaits_host or self.left_over is not None
 
-    def allow(self) -> None:
-        """The host says to play, with whatever lies there."""
-        self.awaits_host, self._left_over = False, None
+    def allow(self, events_so_far: int) -> None:
+        """Play with whatever lies there."""
+        self.awaits_host, self.left_over, self.events_before_start = False, None, events_so_far
 
     def may_begin(self, state: TableState, variant: Variant) -> bool:
         if self.awaits_host or not state.settled:
             return False
-        if self._left_over is None:
+        if self.left_over is None:
             return bool(state.cards)
-        self._left_over &= {seen.card for seen in state.cards}
-        is_dealt = variant.is_full(len(state.cards))
-        return is_dealt and len(self._left_over) <= _MOST_LEFT_OVER * variant.layout
+        self.left_over = tuple(seen.card for seen in state.cards if seen.card in self.left_over)
+        return variant.is_full(len(state.cards)) and len(self.left_over) <= _MOST_LEFT_OVER * variant.layout

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 from setvision.errors import SetvisionError
 from setvision.wording import printable, suggestion
@@ -16,8 +15,6 @@ COMPUTER = "Computer"
 
 # Letters and symbols that draw nothing: Hangul's fillers, the empty Braille cell, and two more.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800\u034f\U0001d159"
-
-_Value = TypeVar("_Value")
 
 
 def name_key(name: str) -> str:
@@ -58,7 +55,3 @@ def _checked_name(typed: object) -> str:
     if not any(unicodedata.category(letter)[0] in "LNPS" for letter in name_key(name)):
         raise SetvisionError("That name cannot be seen. Type one with letters.")
     return name
-
-
-def with_name_changed(by_name: Mapping[str, _Value], old: str, new: str) -> dict[str, _Value]:
-    return {new if name == old else name: value for name, value in by_name.items()}

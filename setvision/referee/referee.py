@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from setvision.game.cards import Card
 from setvision.referee.announcing import about_event
 from setvision.referee.buzzers import Buzzers
+from setvision.referee.first_touch import first_touch
+from setvision.referee.judging import ruled_already, ruling_on
 from setvision.referee.last_card import LastCard
-from setvision.referee.ledger import Ledger
+from setvision.referee.ledger import Done, Ledger
 from setvision.referee.opening import Opening
 from setvision.referee.prompts import NO_MORE_DEALS_SECONDS, Prompts
-from setvision.referee.results import setup_event
-from setvision.referee.rulings import ruled_already, ruling_on
 from setvision.referee.seats import Compass, turned_seat
 from setvision.referee.stock import Stock
 from setvision.referee.takes import Taken
@@ -36,8 +37,11 @@ class Referee:
         self.state = TableState(0)
         self.begun = False
         self.halt: Halt | None = Halt.HOST if ledger.on_hold else None
-        self.buzzers, self.stock, self.last_card = Buzzers(), Stock(ledger), LastCard()
-        self.prompts = Prompts(ledger, self.stock)
+        self.buzzers, self.stock = Buzzers(), Stock(ledger)
+        self.last_card = LastCard(ledger, self.stock)
+        self.prompts = Prompts(ledger, self.stock, self.last_card)
+        self._pauses = [(-math.inf, math.inf)] * ledger.on_hold
+        """When each of the host's pauses began, and when the table was first seen after it."""
         self.zero, self._clock_waits = zero or 0.0, zero is None
         self.frame_time = self.zero + ledger.time
         self._compass = Compass(ledger.table.cards if ledger.table else (), ledger.turned - ledger.turned_at_table)
@@ -55,10 +59,6 @@ class Referee:
         return None if self.ledger.joined else self.stock.in_deck()
 
     @property
-    def is_running(self) -> bool:
-        return self.begun and not (self.halt or self.ledger.over)
-
-    @property
     def is_dealt(self) -> bool:
         """Whether the first deal is over. A small table that has lain a while counts."""
         waited = self.state.time - self.stock.changed_at > NO_MORE_DEALS_SECONDS
@@ -67,6 +67,12 @@ class Referee:
             or self.ledger.calls.cards_out > 0
             or (waited and len(self.stock.cards) >= self.ledger.variant.take)
         )
+
+    @property
+    def undoable(self) -> Done | None:
+        """The last thing done. Set-up is not undone from play."""
+        done, set_up = self.ledger.last_done, max(self.ledger.events_before_play, self.opening.events_before_start)
+        return None if done and (done.party or done.renamed) and done.event < set_up else done
 
     @property
     def is_taking(self) -> bool:
@@ -81,11 +87,11 @@ class Referee:
         self.zero, self._clock_waits, self.frame_time = zero, False, zero + self.ledger.time
 
     def emit(self, event: Event) -> None:
+        if isinstance(event, ev.GameOver):
+            event = replace(event, last_card=self.last_card.card)
         self.ledger.apply(event)
-        if not event.reason and (said := about_event(event, self.ledger)):
-            event = replace(event, reason=str(said))
-        self._events.append(event)
-        self.buzzers.keep_only(self.ledger.players)
+        self._events.append(ev.announced(event, about_event(event, self.ledger)))
+        self.buzzers.follow(self.ledger.players, self.ledger.just_renamed)
 
     def drain(self) -> list[Event]:
         events, self._events = self._events, []
@@ -104,7 +110,7 @@ class Referee:
 
     def observe(self, state: TableState, blinded_by: Halt = Halt.COVERED) -> None:
         """`blinded_by` says why, where the state is blind."""
-        self.state = state
+        was_lost, self.state = self.state.lost, state
         self.advance(state.time)
         if state.settled:
             self._turn_seats()
@@ -113,10 +119,13 @@ class Referee:
         if state.blind:
             self.set_halt(blinded_by)
             return
-        if self.stock.follow([*state.cards, *self.last_card.lying(state)], state, first=False):
+        self._pauses = [(start, min(end, state.time)) for start, end in self._pauses]
+        if self.stock.follow(self.last_card.added_to(state), first=False):
             self.prompts.start_again()
         self.set_halt(Halt.SWEPT if self.stock.is_swept(state) else None)
         if not self.halt:
+            if state.lost and not was_lost:
+                self.emit(ev.Notice(time=self.now, topic=Topic.LOST_TRACK))
             self._rule_on_takes()
             self._report_arrivals()
             self._expire_buzz()
@@ -130,7 +139,12 @@ class Referee:
             return
         self.decide_buzzes(at_once=True)
         self.halt, self.stock.changed_at = halt, self.frame_time
+        if halt is Halt.HOST:
+            self._pauses.append((self.frame_time, math.inf))
         self.emit(ev.Paused(time=self.now, cause=halt) if halt else ev.Resumed(time=self.now))
+        self.drop_buzz()
+
+    def drop_buzz(self) -> None:
         if holder := self.buzzers.release():
             self.emit(ev.Notice(time=self.now, topic=Topic.BUZZ_DROPPED, player=holder))
 
@@ -138,10 +152,12 @@ class Referee:
         state, ledger, variant = self.state, self.ledger, self.ledger.variant
         self.begun = self._follows_film or self.opening.may_begin(state, variant)
         self.stock.changed_at = state.time
+        if self.begun:
+            self.opening.left_over = None
         if self.begun and not ledger.in_play and ledger.table is None:
-            self.stock.follow(state.cards, state, first=True)
+            self.stock.follow(state, first=True)
             if len(state.cards) > variant.layout and variant.is_full(len(state.cards)) and not ledger.joined:
-                self.emit(setup_event(ledger, self.now, joined=True))
+                self.emit(ledger.party.as_setup(self.now, joined=True))
             if ledger.joined:
                 self.emit(ev.Notice(time=self.now, topic=Topic.JOINED))
             self._check_deck([seen.card for seen in state.cards if seen.certain])
@@ -149,13 +165,15 @@ class Referee:
 
     def _turn_seats(self) -> None:
         if degrees := self._compass.turn_in(self.state.cards):
-            seats = {name: turned_seat(seat, degrees) for name, seat in self.ledger.seats.items()}
-            self.emit(setup_event(self.ledger, self.now, seats=seats, turned=degrees))
+            setup = self.ledger.lineup.as_setup(self.now, self.ledger.joined)
+            seats = {name: turned_seat(seat, degrees) for name, seat in setup.seats.items()}
+            self.emit(replace(setup, seats=seats, turned=degrees))
 
     def _rule_on_takes(self) -> None:
         while taken := self.stock.takes.next_take(self.state, self.ledger.seats, self.ledger.variant):
             self._report_arrivals(in_hand=len(taken.cards))
-            if call := ruled_already(taken.cards, self.ledger):
+            self.stock.is_new_deal = False
+            if call := ruled_already(taken.cards, self.ledger, self.buzzers.holder or taken.player):
                 self.emit(ev.Collect(time=self.now, cards=call.cards, call=call.number))
             else:
                 self._rule(taken)
@@ -169,10 +187,14 @@ class Referee:
             player=self.buzzers.take(taken.started) or taken.player,
             began=self.game_time(taken.started),
             clear=taken.clear,
+            witnessed=taken.witnessed,
             early=self.ledger.rules.wait_for_deal and taken.clear and self._was_early(taken),
+            in_pause=any(start <= taken.started <= end for start, end in self._pauses),
         )
-        touches = tuple(ev.Touch(player, self.game_time(time)) for player, time in taken.touches)
-        self.emit(replace(take, touches=touches, touch_slack=round(taken.touch_slack, 3)))
+        reaching = taken.reaching
+        touches = tuple(replace(touch, time=self.game_time(touch.time)) for touch in reaching.touches)
+        take = replace(take, touches=touches, touch_slack=round(reaching.slack, 3), touch_doubt=reaching.doubt)
+        self.emit(replace(take, first=first_touch(take).first))
 
     def _was_early(self, taken: Taken) -> bool:
         ledger, stock = self.ledger, self.stock
@@ -217,7 +239,7 @@ class Referee:
             self._has_seen_table = True
 
     def _consider_table(self) -> None:
-        if topic := self.last_card.work_out(self.state, self.stock, self.ledger):
+        if topic := self.last_card.work_out(self.state):
             self.emit(ev.Notice(time=self.now, topic=topic))
         elif not self.buzzers.holder:
             for event in self.prompts.consider(self.state, self.now):

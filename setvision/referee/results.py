@@ -1,33 +1,14 @@
-"""How a game starts and ends: its set-up, its winners and the evening's tally."""
+"""How a game stands: its winners, the evening's tally, and the calls that could still change them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
 
 from setvision.game.cards import Card
 from setvision.game.solver import broken_features
 from setvision.referee.calls import Call
 from setvision.referee.ledger import Ledger
-from setvision.referee.players import checked_players
-from setvision.referee.rules import HouseRules
-from setvision.referee.seats import spaced_seats
-from setvision.table.events import Adjust, GameOver, Outcome, Setup
-
-
-def first_setup(players: Iterable[str] = (), rules: Mapping[str, object] | None = None, joined: bool = False) -> Setup:
-    """`rules` has the keys of the rules file. Raises SetvisionError for a wrong name or rule."""
-    names = checked_players(players)
-    checked = HouseRules().changed({} if rules is None else rules).for_players(names)
-    return Setup(time=0, players=names, seats=spaced_seats(names), rules=checked.to_json(), wins={}, joined=joined)
-
-
-def setup_event(ledger: Ledger, time: float, **changes: Any) -> Setup:
-    """The ledger's set-up with some fields changed."""
-    rules, wins = ledger.rules.to_json(), ledger.party.wins
-    setup = Setup(time=time, players=ledger.players, seats=ledger.seats, rules=rules, wins=wins, joined=ledger.joined)
-    return replace(setup, **changes)
+from setvision.table.events import GameOver, Outcome
 
 
 def winners(ledger: Ledger) -> list[str]:
@@ -41,19 +22,25 @@ def winners(ledger: Ledger) -> list[str]:
 def tally(ledger: Ledger) -> dict[str, int]:
     """Games won this evening, counting this one once it is over. A tie counts for each."""
     won = winners(ledger) if ledger.over else []
-    return {name: ledger.party.wins.get(name, 0) + (name in won) for name in ledger.standings().scores}
+    earlier = ledger.party.wins
+    names = [*ledger.standings().scores, *(name for name in earlier if earlier[name])]
+    return {name: earlier.get(name, 0) + (name in won) for name in names}
 
 
 def open_calls(ledger: Ledger) -> list[Call]:
     """Takes that wait for the host to say whether they were sets, or whose."""
-    return [call for call in ledger.calls if _is_open(call, bool(ledger.players))]
+    takes = [call for call in ledger.calls if call.take]
+    return [call for call in takes if _is_open(call, bool(ledger.players), is_latest=call is takes[-1])]
 
 
-def _is_open(call: Call, has_players: bool) -> bool:
+def _is_open(call: Call, has_players: bool, is_latest: bool) -> bool:
+    was_just_checking = call.is_only_pointed and not (call.won or call.player or is_latest)
+    if was_just_checking or call.bar:
+        return False
     if call.outcome is Outcome.UNSURE:
-        return bool(call.out or (call.take and call.take.pointed and not call.collected))
+        return bool(call.out) or call.is_only_pointed
     counts = call.won or (call.outcome is Outcome.NOT_SET and call.rules.penalty != "none")
-    return has_players and counts and not call.player and not isinstance(call.made, Adjust)
+    return has_players and counts and not call.player
 
 
 def final_result(ledger: Ledger, time: float, last_table: Sequence[Card] | None = None) -> GameOver:

@@ -1,4 +1,4 @@
-"""House rules, and the checks on their values."""
+"""House rules: each one's options, limits and conflicts."""
 
 from __future__ import annotations
 
@@ -10,14 +10,27 @@ from typing import Any
 from setvision.errors import CardError, SetvisionError
 from setvision.game.cards import FEATURES, Card
 from setvision.game.notation import RED_NAMES
-from setvision.game.variants import QUICK_LAYOUT, Variant, variant_named
+from setvision.game.variants import QUICK_LAYOUT, VARIANT_NAMES, Variant, variant_named
 from setvision.game.vocabulary import features_in
 from setvision.referee.players import COMPUTER, matching
 from setvision.wording import listed, suggestion
 
-PENALTIES = ("point", "sit-out", "none")
 _MAX_SECONDS = 3600
 _ANY_CARD = {"number": 1, "colour": "red", "filling": "solid", "shape": "oval"}
+_CONFLICTS = {  # At most one of each pair may differ from its default.
+    ("beginner", "quick_start"): "The beginners' deck and the quick start cannot go together. Choose one.",
+    ("variant", "last_card_down"): "In UltraSet nobody can work out a face-down last card. Choose one of the two.",
+}
+
+
+@dataclass(frozen=True)
+class Option:
+    """One rule. `check` gives a typed value as the rules hold it. A screen offers the `usual` ones, or a switch."""
+
+    label: str
+    check: Callable[[object], object]
+    usual: tuple[Any, ...] = ()
+    words_for: Callable[[Any], str] = str
 
 
 @dataclass(frozen=True)
@@ -53,10 +66,9 @@ class HouseRules:
     def changed(self, settings: Mapping[str, object]) -> HouseRules:
         """A copy with these settings. Raises SetvisionError for a wrong key or value."""
         rules = replace(self, **checked_settings(settings))
-        if rules.beginner and rules.quick_start:
-            raise SetvisionError("The beginners' deck and the quick start cannot go together. Choose one.")
-        if rules.last_card_down and not rules.played.sums_to_zero:
-            raise SetvisionError("In UltraSet nobody can work out a face-down last card. Choose one of the two.")
+        for keys, reason in _CONFLICTS.items():
+            if all(getattr(rules, key) != getattr(HouseRules, key) for key in keys):
+                raise SetvisionError(reason)
         return rules
 
     def for_players(self, players: Sequence[str]) -> HouseRules:
@@ -72,6 +84,12 @@ class HouseRules:
         return replace(self, handicap=handicap)
 
 
+def choosing(key: str, value: object) -> dict[str, object]:
+    """The settings that give one rule this value, and undo whatever conflicts with it."""
+    rivals = (other for pair in _CONFLICTS if key in pair and value != getattr(HouseRules, key) for other in pair)
+    return {**{other: getattr(HouseRules, other) for other in rivals}, key: value}
+
+
 def checked_settings(settings: Mapping[str, object]) -> dict[str, Any]:
     """The settings under their proper keys, each with a checked value."""
     if not isinstance(settings, Mapping):
@@ -79,11 +97,11 @@ def checked_settings(settings: Mapping[str, object]) -> dict[str, Any]:
     values = {}
     for typed, value in settings.items():
         key = str(typed).strip().lower().replace("-", "_").replace("color", "colour")
-        if key not in _CHECKS:
+        if key not in OPTIONS:
             raise SetvisionError(
-                f'"{typed}" is not a house rule.{suggestion(key, _CHECKS) or f" They are {listed(_CHECKS)}."}'
+                f'"{typed}" is not a house rule.{suggestion(key, OPTIONS) or f" They are {listed(OPTIONS)}."}'
             )
-        values[key] = _CHECKS[key](value)
+        values[key] = OPTIONS[key].check(value)
     return values
 
 
@@ -103,18 +121,6 @@ def _word(value: object) -> str:
     return text.strip().lower().replace("_", "-").replace(" ", "-")
 
 
-def _penalty(value: object) -> str:
-    if _word(value) not in PENALTIES:
-        raise SetvisionError(f"The penalty must be {listed(PENALTIES, 'or')}, not {_shown(value)}.")
-    return _word(value)
-
-
-def _colour_name(value: object) -> str:
-    if _word(value) not in ("", *RED_NAMES):
-        raise SetvisionError(f"The colour's name must be {listed(RED_NAMES, 'or')}, not {_shown(value)}.")
-    return _word(value)
-
-
 def _quick_start(value: object) -> str:
     if value is False or value == "":
         return ""
@@ -132,26 +138,90 @@ def _handicap(value: object) -> dict[str, float]:
     return {str(name).strip(): _seconds(f"The handicap of {name}", seconds) for name, seconds in value.items()}
 
 
-def _switch(key: str, value: object) -> bool:
-    if not isinstance(value, bool):
-        raise SetvisionError(f"{key} must be true or false, without quotes, not {_shown(value)}.")
-    return value
-
-
 def _seconds(what: str, value: object, least: int = 0, most: int = _MAX_SECONDS) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
         raise SetvisionError(f"{what} must be a number of seconds from {least} to {most}, not {_shown(value)}.")
     return float(value)
 
 
-_CHECKS: dict[str, Callable[[object], object]] = {
-    "penalty": _penalty,
-    "handicap": _handicap,
-    "hint_after": partial(_seconds, "The time between hints"),
-    "buzz_seconds": partial(_seconds, "The time to take after a buzz", least=1, most=60),
-    "computer_after": partial(_seconds, "The computer's delay"),
-    "variant": lambda value: variant_named(_word(value)).name,
-    "quick_start": _quick_start,
-    "colour_name": _colour_name,
-    **{key: partial(_switch, key) for key in ("wait_for_deal", "announce_no_set", "beginner", "last_card_down")},
+def _switch(key: str, label: str) -> Option:
+    def check(value: object) -> bool:
+        if not isinstance(value, bool):
+            raise SetvisionError(f"{key} must be true or false, without quotes, not {_shown(value)}.")
+        return value
+
+    return Option(label, check)
+
+
+def _one_of(label: str, what: str, words: Mapping[str, str]) -> Option:
+    def check(value: object) -> str:
+        if _word(value) not in words:
+            raise SetvisionError(f"{what} must be {listed(filter(None, words), 'or')}, not {_shown(value)}.")
+        return _word(value)
+
+    return Option(label, check, tuple(words), words.__getitem__)
+
+
+def _timed(pattern: str, never: str = "") -> Callable[[float], str]:
+    return lambda seconds: pattern.format(f"{seconds:g}", "s" * (seconds != 1)) if seconds else never
+
+
+OPTIONS = {
+    "penalty": _one_of(
+        "A wrong call costs", "The penalty", {"point": "a point", "sit-out": "sitting out", "none": "nothing"}
+    ),
+    "buzz_seconds": Option(
+        "Time to take after a buzz",
+        partial(_seconds, "The time to take after a buzz", least=1, most=60),
+        (3, 5, 8, 10, 15, 30),
+        _timed("{} second{}"),
+    ),
+    "hint_after": Option(
+        "Hints",
+        partial(_seconds, "The time between hints"),
+        (0, 15, 30, 60, 120),
+        _timed("every {} second{}", "when asked for"),
+    ),
+    "wait_for_deal": _switch("wait_for_deal", "No grabbing until the deal is complete"),
+    "announce_no_set": _switch("announce_no_set", "Say when there is no set"),
+    "colour_name": _one_of(
+        "Call the red ink", "The colour's name", {"": "as it looks", **{name: name for name in RED_NAMES}}
+    ),
+    "handicap": Option(
+        "A fair game", _handicap, (0, 2, 3, 5, 8, 10, 15, 20, 30), _timed("waits {} second{}", "no wait")
+    ),
+    "variant": Option(
+        "Which game",
+        lambda value: variant_named(_word(value)).name,
+        VARIANT_NAMES,
+        {"set": "SET", "ultraset": "UltraSet"}.__getitem__,
+    ),
+    "beginner": _switch("beginner", "Beginners: 27 solid"),
+    "quick_start": Option(
+        "Quick start",
+        _quick_start,
+        (
+            "red",
+            "green",
+            "purple",
+            "solid",
+            "patterned",
+            "empty",
+            "ovals",
+            "squiggles",
+            "diamonds",
+            "rectangles",
+            "one",
+            "two",
+            "three",
+        ),
+    ),
+    "last_card_down": _switch("last_card_down", "Deal the last card face down"),
+    "computer_after": Option(
+        "Solitaire against",
+        partial(_seconds, "The computer's delay"),
+        (0, 10, 20, 30, 45, 60, 120),
+        _timed("the computer, {} s", "the clock"),
+    ),
 }
+"""Every rule, by its key. The file, the flags and the page's form all go by these."""

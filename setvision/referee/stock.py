@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import count
+from operator import getitem
 
 from setvision.game.cards import Card
 from setvision.referee.ledger import Ledger
 from setvision.referee.takes import Takes
 from setvision.table.events import Deal, Return
-from setvision.table.seen import SeenCard, known_card
+from setvision.table.seen import PLAUSIBLE, Doubt, SeenCard, known_card, plausible_cards, reading_of, with_reading
+from setvision.table.table import Table
 from setvision.tracking.state import TableState
 
 _SLOW_DEAL_SECONDS = 3
+_CLOSE_CALLS = (Doubt.UNCLEAR, Doubt.TWO_COLOURS, Doubt.TINTED, Doubt.BLURRED)  # Any other may hide more.
 
 
 class Stock:
@@ -27,9 +32,11 @@ class Stock:
         self.grew_last = False
         """The latest change brought a card to the table."""
         self._dealt: list[SeenCard] = []
-        self._returned: list[Card] = []
+        self._returned: dict[Card, float] = {}
         self._arrived_at: dict[Card, float] = {}
         self._swept = 0
+        self.is_new_deal = False
+        """The table was swept and laid out again, and nothing has been taken since."""
 
     @property
     def cards(self) -> tuple[SeenCard, ...]:
@@ -38,6 +45,11 @@ class Stock:
     @property
     def has_unreported(self) -> bool:
         return bool(self._dealt or self._returned)
+
+    def table(self, state: TableState) -> Table:
+        """The table to rule on. An unread place counts only while some card is unaccounted for."""
+        unread = state.unread[: self.in_deck() + len(self.takes.missing)]
+        return replace(state, cards=self.cards, unread=unread, variant=self._ledger.variant, red=self._ledger.red)
 
     def in_deck(self, in_hand: int = 0) -> int:
         """The most that the deck can hold. `in_hand` cards are being ruled on."""
@@ -50,18 +62,31 @@ class Stock:
     def arrived_after(self, time: float) -> int:
         return sum(self._arrived_at.get(seen.card, time) > time for seen in self._table.values())
 
-    def follow(self, cards: Sequence[SeenCard], state: TableState, first: bool) -> bool:
+    def recognise(self, cards: Sequence[SeenCard]) -> None:
+        """A resumed game's cards are these, so that it is known whose hand takes them."""
+        by_card = {seen.card: seen for seen in cards}
+        self._table = {seen.id: seen for seen in (by_card.get(own.card, own) for own in self.cards)}
+
+    def kept_out(self) -> list[Card]:
+        """Cards that left with no take, and that the table lacks."""
+        missing, is_full = [seen.card for seen in self.takes.missing], self._ledger.variant.is_full
+        return missing if is_full(len(self._table) + len(missing)) and not is_full(len(self._table)) else []
+
+    def follow(self, state: TableState, first: bool) -> bool:
         """Take in the cards that lie there now. True if they differ. The `first` table is no deal."""
-        if tuple(cards) == self.cards:
+        if (cards := tuple(map(self._settled, state.cards))) == self.cards:
             return False
         before, self._table = self._table, {seen.id: seen for seen in cards}
         if changed := [seen.card for seen in cards] != [seen.card for seen in before.values()]:
             self.changed_at, self.grew_last = state.time, len(cards) >= len(before)
         for card_id in before.keys() - self._table.keys():
-            self.takes.note_gone(before[card_id], state)
+            if state.time - self._returned.get(before[card_id].card, -math.inf) < _SLOW_DEAL_SECONDS:
+                del self._returned[before[card_id].card]  # It was dropped, and has been picked up again.
+            else:
+                self.takes.note_gone(before[card_id], state)
         for seen in cards:
             if not first and seen.id not in before and not self.takes.forget(seen.card):
-                self._note_arrival(seen, state.time)
+                self._note_arrival(seen, state)
         return changed
 
     def is_swept(self, state: TableState) -> bool:
@@ -70,7 +95,7 @@ class Stock:
         if self.takes.under_way(state.time) > 2 * variant.take and len(self._table) - len(state.hidden) <= variant.take:
             self._swept = max(self._swept, len(self.takes.missing) + len(self._table))
         if self._swept and state.settled and len(self._table) >= min(self._swept, variant.layout):
-            self._swept, self.takes = 0, Takes()  # What did not come back is in the deck again.
+            self._swept, self.takes, self.is_new_deal = 0, Takes(), True  # The rest are in the deck again.
         return bool(self._swept)
 
     def arrivals(self, state: TableState, now: float, in_hand: int = 0) -> Iterator[Return | Deal]:
@@ -80,16 +105,30 @@ class Stock:
         for number, call in sorted(calls.items()):
             back = tuple(card for card in call.out if card in self._returned)
             if at_once or len(back) == len(call.out):
-                self._returned = [card for card in self._returned if card not in back]
+                self._returned = {card: time for card, time in self._returned.items() if card not in back}
                 yield Return(time=now, cards=back, call=number, won=call.won, whole=len(back) == len(call.out))
         whole = self.is_full() or (state.settled and len(self._dealt) % self._ledger.variant.take == 0)
         if self._dealt and (at_once or whole):
             dealt, self._dealt = tuple(self._table.get(seen.id, seen).card for seen in self._dealt), []
             yield Deal(time=now, cards=dealt, deck=None if self._ledger.joined else self.in_deck(in_hand))
 
-    def _note_arrival(self, seen: SeenCard, time: float) -> None:
+    def _settled(self, seen: SeenCard) -> SeenCard:
+        """A card is certain once each other card that it could be has been won. Its best reading never changes."""
+        if seen.certain or (reading := reading_of(seen)).doubt not in _CLOSE_CALLS:
+            return seen
+        cards = plausible_cards(seen)
+        best, *won = (math.prod(map(getitem, reading.odds, card.code)) for card in cards)
+        if list(map(self._is_won, cards)) != [False] + [True] * len(won) or best < (1 - PLAUSIBLE) * (1 - sum(won)):
+            return seen
+        return with_reading(seen, replace(reading, options=tuple((value,) for value in seen.card.code), doubt=None))
+
+    def _is_won(self, card: Card) -> bool:
+        call = self._ledger.calls.holder_of(card)
+        return call is not None and call.won and card in call.sure_cards and card not in self._returned
+
+    def _note_arrival(self, seen: SeenCard, state: TableState) -> None:
         if self._ledger.calls.holder_of(seen.card):
-            self._returned.append(seen.card)
-        else:
+            self._returned[seen.card] = state.time
+        elif seen.id not in state.uncovered:
             self._dealt.append(seen)
-            self._arrived_at[seen.card] = time
+            self._arrived_at[seen.card] = state.time

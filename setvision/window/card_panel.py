@@ -3,31 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from setvision.game.cards import FEATURES, Card
 from setvision.game.notation import standard_words
-from setvision.game.phrases import feature_rows
-from setvision.game.reasons import best_pairing
-from setvision.game.variants import Variant
 from setvision.overlay.bars import PANEL, bar, filled, key_cap
 from setvision.overlay.scoreboard import BAD
 from setvision.overlay.tags import drawn_card
 from setvision.overlay.text import AMBER, BLACK, GREY, WHITE, Bgr, label, paste
 from setvision.pictures.arrays import Pixels, shrink
+from setvision.table.ruling import Ruling
 from setvision.window.keys import FEATURE_KEYS
 
 _TITLE, _ROW = 0.085, 0.095  # Of the panel's height.
 _CARD_SHAPE = 1.5
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A card, and the camera's picture of it where there is one."""
-
-    card: Card
-    face_bgr: Pixels | None = None
-    doubted: bool = False
 
 
 def feature_at(down: float) -> int | None:
@@ -36,30 +24,28 @@ def feature_at(down: float) -> int | None:
     return row if row in range(len(FEATURES)) else None
 
 
-def ruling_panel(
-    title: str, take: Sequence[Shown], broken: Sequence[str], variant: Variant, red: str, size_wh: tuple[int, int]
-) -> Pixels:
-    """The rows of the `broken` features are marked. An UltraSet's cards stand pair by pair."""
-    if len(take) == 4:
-        take = [take[position] for position in best_pairing([shown.card for shown in take]).order]
-    panel, column = _with_cards(title, take, red, size_wh), size_wh[0] // len(take)
-    for index, row in enumerate(feature_rows([shown.card for shown in take], variant, red)):
-        ground = BAD if row.feature in broken else PANEL
+def ruling_panel(title: str, ruling: Ruling, faces: Sequence[Pixels | None], size_wh: tuple[int, int]) -> Pixels:
+    """`faces` are the camera's pictures, where there are any, in the order that the cards were judged in."""
+    cards = [(each.card, faces[each.index]) for each in ruling.cards]
+    panel, column = _with_cards(title, cards, ruling.red, size_wh), size_wh[0] // len(cards)
+    for index, row in enumerate(ruling.rows):
+        ground = BAD if row.state == "broken" else PANEL
         band = _band(panel, index, ground)
-        for place, (shown, word) in enumerate(zip(take, row.words, strict=True)):
-            line, text = len(band) * 9 // 10, word + "?" * shown.doubted
-            while (tag := label(text, line, AMBER if shown.doubted else WHITE, ground)).shape[1] > column and line > 8:
+        for place, (each, word) in enumerate(zip(ruling.cards, row.words, strict=True)):
+            line = len(band) * 9 // 10
+            text, ink = (f"{word}?", AMBER) if row.feature in each.doubted else (word, WHITE)
+            while (tag := label(text, line, ink, ground)).shape[1] > column and line > 8:
                 line -= 1
             paste(band, tag, place * column + (column - tag.shape[1]) // 2, (len(band) - line) // 2)
-    if len(take) == 4:
+    if ruling.is_paired:
         panel[round(_TITLE * size_wh[1]) :, 2 * column - 1 : 2 * column + 1] = GREY
     return panel
 
 
-def editing_panel(title: str, shown: Shown, red: str, size_wh: tuple[int, int]) -> Pixels:
+def editing_panel(title: str, card: Card, face_bgr: Pixels | None, red: str, size_wh: tuple[int, int]) -> Pixels:
     """One card, with the key that steps each of its features."""
-    panel = _with_cards(title, [shown], red, size_wh)
-    for index, (feature, word) in enumerate(zip(FEATURES, standard_words(shown.card, red).words, strict=True)):
+    panel = _with_cards(title, [(card, face_bgr)], red, size_wh)
+    for index, (feature, word) in enumerate(zip(FEATURES, standard_words(card, red).words, strict=True)):
         band = _band(panel, index, PANEL)
         line = len(band)
         paste(band, key_cap(FEATURE_KEYS[index], line * 3 // 4), line // 4, line // 8)
@@ -68,14 +54,14 @@ def editing_panel(title: str, shown: Shown, red: str, size_wh: tuple[int, int]) 
     return panel
 
 
-def _with_cards(title: str, cards: Sequence[Shown], red: str, size_wh: tuple[int, int]) -> Pixels:
+def _with_cards(title: str, cards: Sequence[tuple[Card, Pixels | None]], red: str, size_wh: tuple[int, int]) -> Pixels:
     panel, (width, height) = filled(size_wh, BLACK).copy(), size_wh
     top, room, column = round(_TITLE * height), round((1 - _TITLE - 4 * _ROW) * height), width // len(cards)
     paste(panel, bar(title, (width, top), top * 9 // 10, GREY), 0, 0)
     card_width = round(0.95 * min(column, room / _CARD_SHAPE))
     card_wh = (card_width, round(_CARD_SHAPE * card_width))
-    for place, shown in enumerate(cards):
-        face = drawn_card(shown.card, card_wh, red) if shown.face_bgr is None else shrink(shown.face_bgr, card_wh)
+    for place, (card, face_bgr) in enumerate(cards):
+        face = drawn_card(card, card_wh, red) if face_bgr is None else shrink(face_bgr, card_wh)
         paste(panel, face, place * column + (column - card_width) // 2, top + (room - card_wh[1]) // 2)
     return panel
 

@@ -6,25 +6,23 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from setvision.errors import SetvisionError
-from setvision.game.cards import Card, card_from_code, edition_of
+from setvision.game.cards import Card, card_from_code
 from setvision.geometry import Box
+from setvision.play import actions
 from setvision.play.game import Game
 from setvision.play.replay import replay_of
-from setvision.referee import actions
-from setvision.referee.announcing import Announcement
-from setvision.table.events import Adjust, Event
+from setvision.table.events import Event, announcement_of
 from setvision.tracking.state import TableState
 from setvision.window import keys
-from setvision.window.referee_keys import BUZZERS, LETTERS, OVERRULES
+from setvision.window.referee_keys import BUZZERS, LETTERS, OVERRULES, action_for
 from setvision.window.replay_player import ReplayPlayer
 from setvision.window.sounds import Sounds
 from setvision.window.table_view import TableView, stepped
 
-Report = Callable[[Event, Announcement | None], None]
+Report = Callable[[Event], None]
 
 _OTHER_TAKES = {"[": -1, keys.UP: -1, keys.PAGE_UP: -1, "]": 1, keys.DOWN: 1, keys.PAGE_DOWN: 1}
 _ASKS_WHO = {"w": "w", "+": "+", "=": "+", "-": "-"}
-_PLAIN_ACTIONS = {"n": actions.claim_no_set, "i": actions.ask_hint, "u": actions.undo}
 
 
 class GameTable:
@@ -38,10 +36,10 @@ class GameTable:
         return self.view.table
 
     def correct(self, card_id: int, card: Card) -> None:
-        self._game.correct(card_id, card)
+        self._game.act(actions.correct, card_id, card)
 
     def choose_area(self, box: Box | None) -> None:
-        self._game.choose_area(box)
+        self._game.act(actions.choose_area, box)
 
 
 class RefereeControls:
@@ -64,7 +62,7 @@ class RefereeControls:
 
     @property
     def call_in_hand(self) -> int | None:
-        """The take that the host's keys are about: the one replayed, else the oldest open one, else the last."""
+        """The take that the host's keys are about: the one replayed, else the newest open one, else the last."""
         view = self.table.table.view
         if self.replay:
             return self.replay.replay.call
@@ -72,8 +70,8 @@ class RefereeControls:
 
     def announce(self, events: Sequence[Event]) -> None:
         for event in events:
-            self._report(event, said := self._game.say(event))
-            if said:
+            self._report(event)
+            if said := announcement_of(event):
                 self.note = ""
                 self._sounds.play(said.tone)
 
@@ -111,11 +109,11 @@ class RefereeControls:
         """A player's letter, or a click on the name, answers whatever is being asked."""
         act = self._game.act
         if self.asking_who == "w":
-            events = act(actions.mark_wrong_call, player)
+            events = act(actions.wrong_call, player)
         elif self.asking_who:
             events = act(actions.adjust, player, 1 if self.asking_who == "+" else -1)
         elif self.guess:
-            events = act(actions.guess_last_card, player, self.guess)
+            events = act(actions.guess, player, self.guess)
         elif self.is_pointing:
             events = act(actions.point_at, [seen.id for seen in self.table.chosen], player)
         else:
@@ -133,14 +131,18 @@ class RefereeControls:
         self.replay = self.asking_who = self.guess = None
         self.table.unchoose()
 
+    def _check(self, action: actions.Action[...]) -> None:
+        if reason := action.refusal(self._game):
+            raise SetvisionError(reason)
+
     def _needed_call(self) -> int:
         if self.call_in_hand is None:
             raise SetvisionError("No cards have been taken yet.")
         return self.call_in_hand
 
     def _open_replay(self, step: int) -> None:
-        """Of the last take, or of the one `step` from that being replayed. The host's own points have none."""
-        numbers = [call.number for call in self._game.ledger.calls if not isinstance(call.made, Adjust)]
+        """Of the last take, or of the one `step` from that being replayed."""
+        numbers = [call.number for call in self.table.table.view.calls if call.has_replay]
         if not numbers:
             raise SetvisionError("No cards have been taken yet.")
         place = numbers.index(self.replay.replay.call) + step if self.replay else len(numbers) - 1
@@ -155,30 +157,23 @@ class RefereeControls:
         elif key == "r":
             self._open_replay(0)
         elif key in _ASKS_WHO:
-            if not view.players:
-                raise SetvisionError("This game has no players.")
+            self._check(actions.wrong_call if key == "w" else actions.adjust)
             self.clear()
             self.asking_who = _ASKS_WHO[key]
         elif key == "l":
-            if "guess_last_card" not in view.allowed:
-                raise SetvisionError("There is no face-down card to name.")
+            self._check(actions.guess)
             self.clear()
-            self.guess = card_from_code((0, 0, 0, 0), edition_of(seen.card for seen in view.table.cards))
+            self.guess = card_from_code((0, 0, 0, 0), view.angular)
 
     def _command(self, key: str) -> None:
         game, allowed = self._game, self.table.table.view.allowed
-        if key in _PLAIN_ACTIONS:
-            self.announce(game.act(_PLAIN_ACTIONS[key]))
-        elif key == keys.ENTER and self.is_pointing:
+        if key == keys.ENTER and self.is_pointing:
             self.announce(game.act(actions.point_at, [seen.id for seen in self.table.chosen]))
             self.clear()
-        elif key == keys.ENTER and "start" in allowed:
-            self.announce(game.act(actions.start))
-        elif key == "p":
-            self.announce(game.act(actions.resume if "resume" in allowed else actions.pause))
-        elif key == "e":
-            self.clear()
-            self.announce(game.next_game() if "next_game" in allowed else game.act(actions.end_game))
+        elif key not in _ASKS_WHO and (action := action_for(key, allowed)):
+            if key == "e":
+                self.clear()
+            self.announce(game.act(action))
         elif key == "m":
             self._sounds.muted = not self._sounds.muted
             self.note = f"Sound is {'off' if self._sounds.muted else 'on'}."

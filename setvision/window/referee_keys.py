@@ -2,10 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
+from setvision.play import actions
+from setvision.play.actions import Action
 from setvision.table.events import Outcome
+from setvision.window.keys import ENTER
 
 BUZZERS, LETTERS = tuple("12345678"), tuple("asdfghjk")
 OVERRULES = {"y": Outcome.SET, "x": Outcome.NOT_SET, "v": Outcome.VOID, "b": Outcome.BACK}
+ACTION_KEYS: tuple[tuple[str, Action[...], str], ...] = (
+    (ENTER, actions.start, "start with these cards"),
+    ("u", actions.undo, "undo"),
+    ("n", actions.claim_no_set, '"no set!"'),
+    ("i", actions.hint, ""),
+    ("w", actions.wrong_call, "wrong call"),
+    ("p", actions.resume, "go on"),
+    ("p", actions.pause, "pause"),
+    ("e", actions.next_game, "new game"),
+    ("e", actions.end, "end"),
+)
+"""Each with its words for the bottom line, if there is room for them."""
 
 ALL_KEYS = (
     ("1 to 8", "Buzz"),
@@ -33,16 +50,17 @@ GUESSING = (("F1 to F4", "change the card"),)
 CANCEL = (("Esc", "cancel"),)
 WAS_IT_GOOD = (("Y", "yes"), ("X", "no"), ("V", "void"), ("R", "replay"))
 AFTER_A_TAKE = (("R", "replay"), ("U", "undo"))
-IN_PLAY = (("N", '"no set!"'), ("W", "wrong call"), ("P", "pause"), ("E", "end"), ("Q", "quit"))
-BETWEEN_PLAY = (
-    ("Enter", "start with these cards", "start"),
-    ("P", "go on", "resume"),
-    ("E", "new game", "next_game"),
-    ("E", "end", "end_game"),
-    ("U", "undo", "undo"),
-    ("Drag", "a name to its seat", "move_seat"),
-)
-"""Each with the action that the game must allow."""
+
+
+def offered(allowed: Collection[str]) -> list[tuple[str, str]]:
+    """The keys whose actions make sense now, each with its effect."""
+    return [(key.capitalize(), effect) for key, action, effect in ACTION_KEYS if effect and action.name in allowed]
+
+
+def action_for(key: str, allowed: Collection[str]) -> Action[...] | None:
+    """Of this key's actions, the one that makes sense now. Else the last, which will say why it does not."""
+    bound = [action for each, action, _ in ACTION_KEYS if each == key]
+    return next((action for action in bound if action.name in allowed), bound[-1]) if bound else None
 
 
 def span(keys: tuple[str, ...], players: int) -> str:

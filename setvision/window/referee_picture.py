@@ -13,10 +13,11 @@ from setvision.overlay.text import AMBER, GREY
 from setvision.pictures.arrays import Pixels
 from setvision.play.game import Game
 from setvision.play.view import GameView
-from setvision.table.events import Take
+from setvision.referee.judging import ruling_shown
+from setvision.table.ruling import seen_ruling
 from setvision.window import referee_prompts as prompts
 from setvision.window.canvas import Area, Canvas
-from setvision.window.card_panel import Shown, editing_panel, ruling_panel
+from setvision.window.card_panel import editing_panel, ruling_panel
 from setvision.window.display import FIRST_SIZE
 from setvision.window.referee_controls import RefereeControls
 from setvision.window.referee_keys import ALL_KEYS, BUZZERS, LETTERS
@@ -111,7 +112,8 @@ class RefereePicture:
         view = self._view
         own_keys = {name: f"{a}{b}".upper() for name, a, b in zip(self._players, BUZZERS, LETTERS, strict=False)}
         for player, area in zip(view.players, self._score_rows().values(), strict=True):
-            remark = "sits out" if player.sitting_out else f"won {player.wins}" * bool(player.wins)
+            remark = f"waits {player.waits}" if player.waits else f"won {player.wins}" * bool(player.wins)
+            remark = "sits out" if player.sitting_out else remark
             name, lit = self._drawable(player.name), player.name == view.holder
             canvas.put(
                 score_row(own_keys.get(player.name, ""), name, remark, player.score, canvas.size_of(area), lit), area
@@ -120,29 +122,24 @@ class RefereePicture:
     def _panel(self, size_wh: tuple[int, int]) -> Pixels | None:
         controls, view = self._controls, self._view
         if controls.guess:
-            return editing_panel("The face-down card is...", Shown(controls.guess), view.red, size_wh)
-        frame = controls.table.frame.pixels_bgr
-        chosen = [
-            Shown(seen.card, card_picture(frame, seen.corners), not seen.certain) for seen in controls.table.chosen
-        ]
+            return editing_panel("The face-down card is...", controls.guess, None, view.red, size_wh)
+        chosen = controls.table.chosen
+        faces = [card_picture(controls.table.frame.pixels_bgr, seen.corners) for seen in chosen]
         if controls.is_pointing:
-            broken = prompts.pointed_verdict(controls, view).broken
-            return ruling_panel("The cards clicked", chosen, broken, view.variant, view.red, size_wh)
+            ruling = seen_ruling(chosen, prompts.pointed_verdict(controls, view), view.red, view.table.cards)
+            return ruling_panel("The cards clicked", ruling, faces, size_wh)
         if chosen:
-            return editing_panel("Misread? Click a row to correct it.", chosen[-1], view.red, size_wh)
-        number = view.banner.call or controls.call_in_hand
-        take = self._game.ledger.calls[number - 1].take if number else None
-        return self._ruling_panel(take, size_wh) if take and take.cards else None
+            return editing_panel("Misread? Click a row to correct it.", chosen[-1].card, faces[-1], view.red, size_wh)
+        number = controls.call_in_hand if view.questions else view.banner.call or controls.call_in_hand
+        return self._ruling_panel(number, size_wh) if number else None
 
-    def _ruling_panel(self, take: Take, size_wh: tuple[int, int]) -> Pixels:
-        view = self._view
-        if not self._ruling or self._ruling[0] != (take, view.red, size_wh):
-            cards = [
-                Shown(card, self._face(take.call, index), card in take.doubted) for index, card in enumerate(take.cards)
-            ]
-            variant = self._game.ledger.calls[take.call - 1].rules.played
-            panel = ruling_panel(f"Take {take.call}", cards, take.broken, variant, view.red, size_wh)
-            self._ruling = ((take, view.red, size_wh), panel)
+    def _ruling_panel(self, number: int, size_wh: tuple[int, int]) -> Pixels | None:
+        ruling = ruling_shown(self._game.ledger.calls[number - 1], self._game.ledger)
+        if not ruling.cards:
+            return None
+        if not self._ruling or self._ruling[0] != (number, ruling, size_wh):
+            faces = [self._face(number, index) for index in range(len(ruling.cards))]
+            self._ruling = (number, ruling, size_wh), ruling_panel(f"Turn {number}", ruling, faces, size_wh)
         return self._ruling[1]
 
     def _face(self, call: int, index: int) -> Pixels | None:

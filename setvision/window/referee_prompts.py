@@ -5,8 +5,8 @@ from __future__ import annotations
 from setvision.game.verdict import Verdict
 from setvision.overlay.bars import KeyList
 from setvision.play.view import GameView
-from setvision.referee.announcing import Announcement
 from setvision.table.claims import judge_seen
+from setvision.table.events import Announcement
 from setvision.window import referee_keys as keys
 from setvision.window.referee_controls import RefereeControls
 from setvision.wording import counted
@@ -32,7 +32,8 @@ def banner(controls: RefereeControls, view: GameView) -> Announcement:
 
 def status(controls: RefereeControls, view: GameView, trouble: str | None) -> tuple[str, bool]:
     """The line under the banner, and whether it needs attention. A warning is never hidden by a question."""
-    urgent = " ".join(filter(None, (controls.note or _asking(controls, view), *view.warnings, trouble)))
+    fault = view.camera_fault.headline if view.camera_fault else ""
+    urgent = " ".join(filter(None, (controls.note or _asking(controls, view), fault, *view.warnings, trouble)))
     if urgent:
         return urgent, True
     return "    ".join(filter(None, (view.aiming, view.deck))), False
@@ -55,7 +56,10 @@ def _asking(controls: RefereeControls, view: GameView) -> str:
         return f"Click {counted(view.variant.take - len(chosen), 'more card')} for a verdict."
     if view.questions and not controls.replay:
         question = view.questions[0]
-        return f"{question.text} {'Press Y or X.' if question.kind == 'was-set' else _HOW_TO_NAME}"
+        how = "Press Y or X." if question.kind == "was-set" else _HOW_TO_NAME
+        return f"{question.text} {how}{' If you were just checking, press V.' * question.may_be_checking}"
+    if view.calls and (contest := view.calls[-1].contest) and not controls.replay:
+        return f"{contest.finding} To move the point, press the player's letter."
     return ""
 
 
@@ -77,7 +81,8 @@ def _keys_that_matter(controls: RefereeControls, view: GameView) -> KeyList:
         return keys.WAS_IT_GOOD if view.questions[0].kind == "was-set" else (*letters("credit it"), *keys.AFTER_A_TAKE)
     if view.phase == "playing":
         buzzers = [(keys.span(keys.BUZZERS, players), "buzz")] if players else []
-        last_card = [("L", "name the last card")] if "guess_last_card" in view.allowed else []
-        return (*buzzers, *last_card, *(keys.AFTER_A_TAKE if view.calls else ()), *keys.IN_PLAY)
-    offers = [(key, effect) for key, effect, action in keys.BETWEEN_PLAY if action in view.allowed]
-    return (*offers, ("Q", "quit"))
+        last_card = [("L", "name the last card")] if "guess" in view.allowed else []
+        replay = [("R", "replay")] if view.calls else []
+        return (*buzzers, *last_card, *replay, *keys.offered(view.allowed), ("Q", "quit"))
+    seats = [("Drag", "a name to its seat")] if "move_seat" in view.allowed else []
+    return (*keys.offered(view.allowed), *seats, ("Q", "quit"))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from setvision.geometry import Point
 from setvision.pictures.arrays import Pixels
+from setvision.play import actions
 from setvision.play.game import Game
-from setvision.referee import arranging
 from setvision.video.frames import Frame
 from setvision.window import referee_picture as layout
 from setvision.window.card_panel import feature_at
@@ -68,7 +68,7 @@ class RefereeScreen:
             elif controls.helping or not layout.SCENE.holds(start):
                 return
             elif player := self._picture.player_at(start):
-                controls.announce(self._game.act(arranging.move_seat, player, scene.fractions(end)))
+                controls.announce(self._game.act(actions.move_seat, player, *scene.fractions(end)))
             else:
                 controls.table.choose_area(scene.fractions(start), scene.fractions(end))
 

@@ -85,7 +85,7 @@ class ReplayPlayer:
         draw_outlines(picture, [tuple((x * width, y * height) for x, y in quad) for quad in frame.outlines])
         canvas.put(picture, area)
         manner = "paused" if self._paused else "slow" if self._speed != 1 else "playing"
-        words = f"Replay of take {self.replay.call}: {frame.time:.2f} s, {manner}"
+        words = f"Replay of turn {self.replay.call}: {frame.time:.2f} s, {manner}"
         canvas.put(label(words, canvas.px(30), BLACK, AMBER), scene)
 
     def _timeline(self, size_wh: tuple[int, int]) -> Pixels:

@@ -22,7 +22,7 @@ _LAYOUT_SLACK = 0.006  # Of the picture. Marks are laid out again when a card st
 _SMALLEST_AREA = 0.1  # Of the picture's sides. Anything less is a click that slipped.
 
 
-class Table(Protocol):
+class Follower(Protocol):
     """Whatever follows the cards."""
 
     @property
@@ -31,7 +31,7 @@ class Table(Protocol):
     def choose_area(self, box: Box | None) -> None: ...
 
 
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=Follower)
 
 
 @dataclass(frozen=True)
@@ -116,10 +116,12 @@ class TableView(Generic[T]):
         """The marks, and how far the cards have moved since. Those for a file have a caption, and are kept apart."""
         state, slot = self.table.state, bool(marking.caption)
         cards = [replace(seen, corners=self.in_picture(seen.corners, size_wh)) for seen in state.cards]
-        backs = [self.in_picture(quad, size_wh) for quad in state.face_down]
-        corners = np.array([*(seen.corners for seen in cards), *backs]).reshape(-1, 2)
+        backs, unread = (
+            [self.in_picture(quad, size_wh) for quad in quads] for quads in (state.face_down, state.unread)
+        )
+        corners = np.array([*(seen.corners for seen in cards), *backs, *unread]).reshape(-1, 2)
         readings = [(seen.id, seen.card, seen.certain) for seen in cards]
-        look = (size_wh, self.mirrored, readings, len(backs), marking, self._chosen)
+        look = (size_wh, self.mirrored, readings, len(backs), len(unread), marking, self._chosen)
         if (kept := self._marks.get(slot)) and kept[0] == look:
             moved = corners - kept[1] if len(corners) else np.zeros((1, 2))
             shift, slack = moved.mean(axis=0), _LAYOUT_SLACK * max(size_wh)
@@ -133,6 +135,7 @@ class TableView(Generic[T]):
             self._chosen,
             red=marking.red,
             face_down=backs,
+            unread=unread,
             first_letter=marking.first_letter,
         )
         self._marks[slot] = (look, corners, marks)

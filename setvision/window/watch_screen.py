@@ -12,20 +12,21 @@ from setvision.api.watch import NewTables
 from setvision.errors import SetvisionError
 from setvision.files import dated_names, write_whole
 from setvision.game.notation import name_of
-from setvision.game.variants import STANDARD, Variant
 from setvision.geometry import Point
 from setvision.overlay.bars import KeyList, key_bar, key_sheet
+from setvision.overlay.marks import only_some
 from setvision.overlay.text import AMBER, GREY
 from setvision.pictures.arrays import Pixels
-from setvision.table.answer import Answer
+from setvision.table import hints
+from setvision.table.table import Table
+from setvision.tracking.state import TableState
 from setvision.video.frames import Frame
 from setvision.watching.aiming import aiming_status
 from setvision.watching.watcher import Watcher
 from setvision.window import keys
 from setvision.window.canvas import Area, Canvas
 from setvision.window.loop import ENDED
-from setvision.window.revealing import Revealing
-from setvision.window.table_view import TableView
+from setvision.window.table_view import Marking, TableView
 
 _SIZE = (960, 672)
 _SCENE, _MESSAGE, _STATUS = Area(0, 0, 960, 540), Area(0, 540, 960, 68), Area(0, 608, 960, 30)
@@ -45,6 +46,50 @@ _ALL_KEYS = (
     ("M", "Mirror the picture"),
     ("Q", "Quit"),
 )
+_NOTHING = -1
+_LEVELS = (_NOTHING, *range(hints.MAX_HINT + 1), None)
+
+
+class Revealing:
+    def __init__(self, hint: int | None) -> None:
+        self.is_alone = False
+        self._level, self._turn = hint, 0
+        self._kept: tuple[object, Marking, str] = (None, Marking(), "")
+
+    @property
+    def is_off(self) -> bool:
+        return self._level == _NOTHING
+
+    def next_level(self) -> None:
+        self._level, self.is_alone = _LEVELS[(_LEVELS.index(self._level) + 1) % len(_LEVELS)], False
+
+    def step(self, by: int) -> None:
+        """From every set to the first alone, and from there to its neighbours. A hint moves to another set."""
+        starting = self._level is None and not self.is_alone
+        self._turn, self.is_alone = min(0, by) if starting else self._turn + by, self._level is None
+
+    def show_all(self) -> None:
+        self.is_alone = False
+
+    def of(self, table: TableState) -> tuple[Marking, str]:
+        """The marks and the sentence. There is none of either unless the table is current."""
+        if self.is_off or not table.is_current:
+            return Marking(red=table.red), ""
+        readings = [(seen.id, seen.card, seen.certain) for seen in table.cards]
+        question = (readings, table.missed, table.red, self._level, self._turn, self.is_alone)
+        if question != self._kept[0] or self._level:  # A hint says where its cards lie, and they can be moved.
+            self._kept = (question, *self._worked_out(table))
+        return self._kept[1:]
+
+    def _worked_out(self, table: Table) -> tuple[Marking, str]:
+        sets, red = table.sets, table.red
+        turn = self._turn % len(sets) if sets else 0
+        if self._level is not None:
+            return Marking(hints.revealed_ids(sets[turn:], self._level), red=red), table.summary(self._level, turn)
+        if self.is_alone and sets:
+            said = f"{table.headline} Showing {hints.set_line(turn, sets[turn], red, table.cards)}."
+            return Marking(hints.revealed_ids([sets[turn]], None), turn, red), said
+        return Marking(hints.revealed_ids(sets, None), red=red), f"{table.headline} {only_some(len(sets))}".strip()
 
 
 class WatchScreen:
@@ -54,14 +99,13 @@ class WatchScreen:
         self,
         view: TableView[Watcher],
         hint: int | None,
-        report: Callable[[float, Answer], None],
+        report: Callable[[float, Table], None],
         tell: Callable[[str], None],
-        variant: Variant = STANDARD,
         red: str | None = None,
     ) -> None:
         self.trouble: str | None = None
         self.holding = self.quitting = False
-        self._view, self._report, self._tell, self._variant = view, report, tell, variant
+        self._view, self._report, self._tell = view, report, tell
         self._tables, self._revealing = NewTables(red), Revealing(hint)
         self._helping = False
         self._note = ""
@@ -72,7 +116,7 @@ class WatchScreen:
         if not self.holding:
             self._view.frame = frame
             if self._tables.is_new(state := self._view.table.watch(frame.time, frame.pixels_bgr)):
-                self._report(state.time, self._answer)
+                self._report(state.time, self._table)
 
     def tick(self) -> None:
         """Nothing here runs on a clock."""
@@ -81,7 +125,7 @@ class WatchScreen:
         """The picture for a file, with what the window says as its caption."""
         side = max(size_wh := self._view.frame_wh)
         factor = min(max(side, _FILE_SIDE_LIMITS[0]), _FILE_SIDE_LIMITS[1]) / side
-        marking, said = self._revealing.of(self._answer, self._view.table.state.is_current)
+        marking, said = self._revealing.of(self._table)
         return self._view.picture(
             (max(1, round(size_wh[0] * factor)), max(1, round(size_wh[1] * factor))),
             replace(marking, caption=f"{said} {self._status}".strip()),
@@ -91,7 +135,7 @@ class WatchScreen:
         """A still table is drawn again only once a second."""
         state, self._scale = self._view.table.state, scale
         moment = int(state.time) if state.still_for > 1 else state.time
-        shown = (moment, state.cards, state.face_down, state.area, scale, self.trouble)
+        shown = (moment, state.cards, state.face_down, state.unread, state.area, scale, self.trouble)
         if not (self._drawn and state.settled and self._drawn[0] == shown):
             self._drawn = (shown, self._draw(Canvas(_SIZE, scale)))
         return self._drawn[1]
@@ -120,7 +164,7 @@ class WatchScreen:
 
     def click(self, point: Point) -> None:
         if not self._helping and self._scene.holds(self._unscaled(point)):
-            self._view.choose(self._scene.fractions(self._unscaled(point)), most=self._variant.take)
+            self._view.choose(self._scene.fractions(self._unscaled(point)), most=self._table.variant.take)
         self._note, self._drawn, self._helping = "", None, False
 
     def drag(self, start: Point, end: Point) -> None:
@@ -130,29 +174,28 @@ class WatchScreen:
     @property
     def message(self) -> str:
         """The verdict on the clicked cards, or else the answer as far as it is revealed."""
-        chosen, answer = self._view.chosen, self._answer
+        chosen, table = self._view.chosen, self._table
         if self._note:
             return self._note
-        if len(chosen) == self._variant.take:
+        if len(chosen) == self._table.variant.take:
             try:
-                return answer.judge(chosen, "click it last and press 1 to 4").reason
+                return table.judge(chosen, "click it last and press 1 to 4").reason
             except SetvisionError as error:
                 return str(error)
         if chosen:
-            more = self._variant.take - len(chosen)
-            return f"Card {chosen[-1].id}: {name_of(chosen[-1].card, answer.red)}. Click {more} more for a verdict."
+            more = self._table.variant.take - len(chosen)
+            return f"Card {chosen[-1].id}: {name_of(chosen[-1].card, table.red)}. Click {more} more for a verdict."
         if self._revealing.is_off:
             return "Hints are off. Press H for one."
-        return self._revealing.of(answer, self._view.table.state.is_current)[1]
+        return self._revealing.of(table)[1]
 
     @property
-    def _answer(self) -> Answer:
-        state = self._view.table.state
-        return Answer(self._view.frame_wh, state.cards, self._variant, self._tables.red, state.face_down)
+    def _table(self) -> TableState:
+        return replace(self._view.table.state, red=self._tables.red)
 
     @property
     def _status(self) -> str:
-        return aiming_status(self._view.table.state, self._view.frame_wh, self._variant)
+        return aiming_status(self._table)
 
     @property
     def _scene(self) -> Area:
@@ -169,7 +212,7 @@ class WatchScreen:
             canvas.put(self._view.plain_picture(size_wh) // 3, self._scene)
             canvas.write(self.trouble or "", _MESSAGE, 34, AMBER)
         else:
-            marking, _ = self._revealing.of(self._answer, self._view.table.state.is_current)
+            marking, _ = self._revealing.of(self._table)
             canvas.put(self._view.picture(size_wh, marking), self._scene)
             canvas.write(self.message, _MESSAGE, 34)
             stopped = self.trouble or "Frozen. Press Space to go on." * self.holding

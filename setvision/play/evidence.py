@@ -13,7 +13,7 @@ from setvision.errors import SetvisionError
 from setvision.game.cards import Card
 from setvision.pictures.arrays import Pixels
 from setvision.pictures.encoding import as_jpeg
-from setvision.play.replay_views import Views
+from setvision.play.table_pictures import TablePictures
 from setvision.record.log import picture_path
 from setvision.record.replay_files import Clip, card_picture_path, clip_files, read_clip, read_jpeg
 from setvision.record.replay_memory import ReplayMemory, Shot
@@ -35,7 +35,7 @@ class Evidence:
     def __init__(self, folder: Path | None, keep: Callable[[Path, bytes], None]) -> None:
         self._folder, self._keep = folder, keep
         self._lock = threading.Lock()
-        self._views, self._memory = Views(), ReplayMemory()
+        self._pictures, self._memory = TablePictures(), ReplayMemory()
         self._card_pictures: dict[tuple[int, int], bytes] = {}
         self._opened: tuple[int, Clip] | None = None
         self._zero, self._shot_at, self._heard_at = 0.0, -math.inf, -math.inf
@@ -54,7 +54,7 @@ class Evidence:
         """Game time is `state.time` less `zero`."""
         with self._lock:
             self._zero = zero
-            self._views.offer(state, frame_bgr)
+            self._pictures.offer(state, frame_bgr)
             if state.time - self._shot_at >= (_STILL_GAP_SECONDS if state.settled else _MOVING_GAP_SECONDS):
                 self._shot_at = state.time
                 self._memory.add(_shot(state, frame_bgr))
@@ -69,11 +69,11 @@ class Evidence:
         """A ruling at that game time. The replay reaches back to `since`, the buzz or touch that began it."""
         start = min(time - _BEFORE_SECONDS, (time if since is None else since) - _LEAD_SECONDS)
         with self._lock:
-            self._memory.mark(call, start + self._zero, time + self._zero, self._views.ids_of(cards))
-            pictures = {index: jpeg for index, card in enumerate(cards) if (jpeg := self._views.card_picture(card))}
+            self._memory.mark(call, start + self._zero, time + self._zero, self._pictures.ids_of(cards))
+            pictures = {index: jpeg for index, card in enumerate(cards) if (jpeg := self._pictures.card_picture(card))}
             self._card_pictures.update({(call, index): jpeg for index, jpeg in pictures.items()})
             self._card_pictures = dict(list(self._card_pictures.items())[-_CARD_PICTURES_HELD:])
-            table = self._views.table_picture(cards) if self._folder else None
+            table = self._pictures.table_picture(cards) if self._folder else None
         if self._folder and table:
             self._keep(picture_path(self._folder, call), table)
             for index, jpeg in pictures.items():
@@ -96,7 +96,7 @@ class Evidence:
                 self._keep(path, content)
         clip = clip or (read_clip(self._folder, call) if self._folder else None)
         if clip is None:
-            raise SetvisionError(f"There is no replay of take {call}.")
+            raise SetvisionError("There is no replay of that.")
         with self._lock:
             self._opened = (call, clip)
         return clip
@@ -104,7 +104,7 @@ class Evidence:
     def close(self) -> None:
         """Let go of all the pictures and sound that are not in the record."""
         with self._lock:
-            self._views, self._memory, self._card_pictures, self._opened = Views(), ReplayMemory(), {}, None
+            self._pictures, self._memory, self._card_pictures, self._opened = TablePictures(), ReplayMemory(), {}, None
 
 
 def _shot(state: TableState, frame_bgr: Pixels) -> Shot:

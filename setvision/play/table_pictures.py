@@ -45,7 +45,7 @@ class _View:
         return (seen := self.find(card)) is not None and seen.id not in self.state.hidden
 
 
-class Views:
+class TablePictures:
     def __init__(self) -> None:
         self._views: deque[_View] = deque(maxlen=_VIEWS_KEPT)
         self._compared_at = -math.inf
