@@ -63,7 +63,11 @@ class Access:
 
 
 class PlayerRoute(Route):
-    """A route that players may use too. Any other is the host's alone. `request.scope["role"]` says who asks."""
+    """A route that players may use too. Any other is the host's alone."""
+
+
+def is_host(request: Request) -> bool:
+    return bool(request.scope["role"] == "host")
 
 
 class Gate:

@@ -13,9 +13,13 @@ import ifaddr
 from setvision.errors import SetvisionError
 
 # Windows names an adapter by its description, as in "VMware Virtual Ethernet Adapter".
-_VIRTUAL_ADAPTER = re.compile(
-    r"^(docker|br-|bridge|veth|virbr|vbox|vmnet|u?tun|tap|wg)|tailscale|hyper-v|virtual|vpn|wireguard", re.IGNORECASE
+_VIRTUAL_ADAPTER = re.compile(r"^(docker|br-|bridge|veth|virbr|vbox|vmnet)|hyper-v|virtual", re.IGNORECASE)
+_TUNNEL = re.compile(
+    r"^(u?tun|tap|wg|ppp|ipsec|zt|gpd|cscotun)|vpn|tunnel|wintun|wireguard|tailscale|zerotier|nordlynx|mullvad|proton"
+    r"|warp|anyconnect|pangp|fortinet|juniper|zscaler|wan miniport",
+    re.IGNORECASE,
 )
+_LONGEST_SHARED_PREFIX = 29  # A smaller network joins only two ends.
 _HOST_NAME = re.compile(r"(?=.{1,253}$)[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63})*")
 # A default route in each system's table. `via` is the adapter's name or its address, and the least `metric` wins.
 _DEFAULT_ROUTES = (
@@ -26,15 +30,17 @@ _DEFAULT_ROUTES = (
 
 
 def own_addresses() -> list[IPv4Address]:
-    """The default route's comes first, then those that a phone most likely reaches, and loopback last."""
-    default = default_route(routing_table())
-    ranks = {IPv4Address("127.0.0.1"): (True,) * 5}
+    """Those that a phone most likely reaches come first, and loopback last. A VPN may have the best default route."""
+    routes = default_routes(routing_table())
+    ranks: dict[IPv4Address, tuple[int, ...]] = {IPv4Address("127.0.0.1"): (1,)}
     for adapter in ifaddr.get_adapters():
-        virtual = bool(_VIRTUAL_ADAPTER.search(adapter.nice_name))
-        for address in (IPv4Address(each.ip) for each in adapter.ips if isinstance(each.ip, str)):
-            if not address.is_loopback:
-                aside = default not in (adapter.nice_name, str(address))
-                ranks[address] = (False, address.is_link_local, aside, virtual, not str(address).startswith("192.168."))
+        name = adapter.nice_name
+        for each in adapter.ips:
+            if isinstance(each.ip, str) and not (address := IPv4Address(each.ip)).is_loopback:
+                is_tunnel = bool(_TUNNEL.search(name)) or each.network_prefix > _LONGEST_SHARED_PREFIX
+                route = next((place for place, via in enumerate(routes) if via in (name, each.ip)), len(routes))
+                is_virtual, is_usual = bool(_VIRTUAL_ADAPTER.search(name)), each.ip.startswith("192.168.")
+                ranks[address] = (0, address.is_link_local, is_tunnel, route, is_virtual, not is_usual)
     return sorted(ranks, key=lambda address: (ranks[address], address))
 
 
@@ -49,10 +55,10 @@ def routing_table() -> str:
         return ""
 
 
-def default_route(table: str) -> str | None:
-    """The name or the address of the adapter that carries the default route."""
+def default_routes(table: str) -> list[str]:
+    """The name or the address of each adapter that carries a default route, the preferred one first."""
     routes = [found for pattern in _DEFAULT_ROUTES for found in re.finditer(pattern, table, re.MULTILINE)]
-    return min(routes, key=lambda route: int(route["metric"] or 0))["via"] if routes else None
+    return [route["via"] for route in sorted(routes, key=lambda route: int(route["metric"] or 0))]
 
 
 def checked_address(typed: str) -> str:

@@ -17,9 +17,11 @@ from starlette.types import ASGIApp
 
 from setvision.record.history import Shelf
 from setvision.web.access import Access, Gate, PlayerRoute
+from setvision.web.again_routes import AgainRoutes
 from setvision.web.filming_routes import FilmingRoutes
 from setvision.web.game_routes import GameRoutes
 from setvision.web.history_routes import HistoryRoutes
+from setvision.web.library_routes import LibraryRoutes
 from setvision.web.live_routes import LiveRoutes
 from setvision.web.payloads import Terms
 from setvision.web.photo_routes import PhotoRoutes
@@ -46,13 +48,16 @@ def create_app(host: TableHost, access: Access, stopping: Callable[[], bool], te
     routes = [
         Route("/", _file(_STATIC / "index.html")),
         PlayerRoute("/play", _file(_STATIC / "play.html")),
+        PlayerRoute("/practice", _file(_STATIC / "practice.html")),
         *GameRoutes(host, access).routes(),
+        *AgainRoutes(host, shelf).routes(),
         *filming.routes(),
         *ReplayRoutes(host.game).routes(),
         *PhotoRoutes(terms).routes(),
         *LiveRoutes(terms).routes(),
         *PracticeRoutes(terms, shelf).routes(),
-        *HistoryRoutes(shelf, lambda: host.game.ledger.rules).routes(),
+        *HistoryRoutes(shelf, lambda: host.game.ledger.lineup.rules).routes(),
+        *LibraryRoutes(shelf, host).routes(),
         Mount("/static", StaticFiles(directory=_STATIC)),
     ]
     return Gate(Starlette(routes=routes, lifespan=lifespan, exception_handlers=HANDLERS), access, routes)

@@ -16,6 +16,7 @@ from starlette.routing import Route
 from setvision.errors import SetvisionError
 from setvision.pictures.arrays import Pixels
 from setvision.pictures.encoding import as_jpeg
+from setvision.play import actions
 from setvision.video.frames import Frame, Source
 from setvision.video.sources import open_source
 from setvision.web.game_payloads import sight_payload
@@ -70,8 +71,8 @@ class FilmingRoutes:
             if self._host.computer_films or (device and self._device not in (None, device)):
                 raise HTTPException(409, "Another camera is filming.")
             frame_bgr, self._device = decode_frame(content), device
-            if device is None and not self._host.started:  # A program has no steps to go through.
-                self._host.start()
+            if device is None and not self._host.game.view.started:  # A program has no steps to go through.
+                self._host.game.act(actions.start)
             self._feed(taken, frame_bgr, from_sensor=True)
             return sight_payload(self._host.game.view)
 

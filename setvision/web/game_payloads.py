@@ -2,56 +2,50 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
-from setvision.game.cards import Shape, card_json
+from setvision.game.cards import card_json
 from setvision.game.notation import name_of
 from setvision.geometry import Point, bounds
 from setvision.play.view import CallView, GameView
 from setvision.record.film import MAX_FILM_MB
-from setvision.referee.announcing import Announcement, about_halt
-from setvision.table.events import Halt
+from setvision.referee.announcing import about_halt
+from setvision.referee.players import MAX_NAME_LETTERS, MAX_PLAYERS
+from setvision.table.events import Announcement, Halt
 from setvision.table.seen import seen_json
+from setvision.watching.aiming import TOO_SLOW
+from setvision.web.rules_form import rules_form
+from setvision.wording import listed
+
+if TYPE_CHECKING:
+    from setvision.web.table_host import TableHost
 
 # Players' screens get nothing from which the cards on the table could be read.
 FOR_PLAYERS = (
     *("version", "game", "started", "phase", "banner", "alarm", "ruling", "said", "warnings"),
-    *("players", "holder", "mayBuzz", "mayGuess", "red", "angular", "listening"),
+    *("players", "lineup", "limits", "holder", "lastCard"),
+    *("mayBuzz", "mayClaim", "mayGuess", "red", "angular", "listening"),
 )
-_NO_CAMERA = Announcement("Nothing is filming.", "The game goes on once the host starts a camera.", "unsure")
-_CAMERA_FAULTS = {about_halt(halt).headline for halt in (Halt.LOST, Halt.FROZEN, Halt.COVERED)}  # The alarm says these.
+_NO_CAMERA = Announcement("Nothing is filming.", "The game goes on once a camera is started.", "unsure")
 _WHOLE_PICTURE = (0.0, 0.0, 1.0, 1.0)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Surroundings:
-    """What the server knows and the game does not. `run` tells this server from the one before it."""
-
-    run: str
-    started: bool
-    computer_films: bool
-    camera_trouble: str | None
-    buzzers: Collection[str | None]
-    listening: bool
-    warnings: Sequence[str]
-
-
-def board_payload(view: GameView, around: Surroundings) -> dict[str, Any]:
-    alarm = _alarm(view) if around.started else None
+def board_payload(view: GameView, host: TableHost) -> dict[str, Any]:
+    buzzers = host.phones.players
+    alarm, lineup = _alarm(view) if view.started else None, view.lineup
     return {
-        "game": f"{around.run}-{len(view.games)}",
-        "started": around.started,
+        "game": view.game,
+        "started": view.started,
         "phase": view.phase,
-        "banner": asdict(view.banner if view.marked else _shortened(view.banner, view)),  # It may ask for cards.
+        "banner": asdict(_banner(view)),
         "alarm": alarm and asdict(alarm),
         "ruling": _ruling(view),
         "said": [
-            {"id": f"{around.run}-{number}", "tone": said.tone, "words": _words(said, view)}
-            for number, said in view.said
+            {"id": f"{host.run}-{number}", "tone": said.tone, "words": _words(said, view)} for number, said in view.said
         ],
-        "warnings": [text for text in (*view.warnings, *around.warnings) if text not in _CAMERA_FAULTS],
+        "warnings": [*view.warnings, *host.warnings],
         "players": [
             {
                 "name": player.name,
@@ -59,28 +53,42 @@ def board_payload(view: GameView, around: Surroundings) -> dict[str, Any]:
                 "wins": player.wins,
                 "out": player.sitting_out,
                 "seat": player.seat,
-                "buzzer": player.name in around.buzzers,
+                "waits": player.waits,
+                "lostBuzz": player.lost_buzz,
+                "won": player.won,
+                "buzzer": player.name in buzzers,
             }
             for player in view.players
         ],
+        "lineup": [{"name": name, "seat": seat, "buzzer": name in buzzers} for name, seat in lineup.seats.items()],
+        "limits": {"players": MAX_PLAYERS, "letters": MAX_NAME_LETTERS},
+        "newcomers": host.phones.newcomers,
         "holder": view.holder,
         "mayBuzz": "buzz" in view.allowed,
-        "mayGuess": "guess_last_card" in view.allowed,
+        "mayClaim": "claim_no_set" in view.allowed,
+        "mayGuess": "guess" in view.allowed,
         "red": view.red,
-        "angular": _angular(view) if "guess_last_card" in view.allowed else None,
-        "listening": around.listening,
+        "angular": view.angular if "guess" in view.allowed else None,
+        "lastCard": view.last_card and card_json(view.last_card),
+        "listening": host.game.evidence.listening,
         "calls": [_call(call) for call in view.calls],
         "allowed": sorted(view.allowed),
-        "undo": view.undo,
+        "undo": view.undo and view.undo.what,
+        "undoId": view.undo and view.undo.id,
         "deck": view.deck,
-        "rules": view.rules.to_json(),
+        "rules": lineup.rules.to_json(),
+        "rulesForm": rules_form(lineup, view.joined if "set_joined" in view.allowed else None, view.red),
         "joined": view.joined,
         "take": view.variant.take,
-        "games": [{"number": game.number, "summary": game.result or "Under way"} for game in view.games],
-        "camera": "computer" if around.computer_films else "device" if view.camera in ("on", "frozen") else None,
-        "cameraTrouble": around.camera_trouble,
+        "games": [
+            {"number": number, "summary": "Under way" if result is None else result or "Finished"}
+            for number, result in enumerate(view.results, 1)
+        ],
+        "camera": "computer" if host.computer_films else "device" if view.camera in ("on", "frozen") else None,
+        "unfilmed": view.camera == "none",
+        "cameraTrouble": host.camera_trouble,
         "keepsFilm": view.keeps_film,
-        "filmLimit": f"{MAX_FILM_MB / 1000:g} GB" if view.has_record else None,
+        "filmLimit": f"{MAX_FILM_MB / 1000:g} GB" if "keep_film" in view.allowed else None,
     }
 
 
@@ -94,10 +102,18 @@ def sight_payload(view: GameView) -> dict[str, Any]:
         "area": _as_fractions(table.area, table.size_wh),
         "areaChosen": view.area_chosen,
         "faceDown": table.face_down,
+        "unread": table.unread,
         "putBack": view.put_back,
         "marked": view.marked,
         "status": view.aiming,
+        "tooSlow": TOO_SLOW if view.is_slow else None,
     }
+
+
+def _banner(view: GameView) -> Announcement:
+    if best := [player.name for player in view.players if player.won]:
+        return replace(view.banner, headline=f"Well done, {listed(best)}!")
+    return view.banner if view.marked else _shortened(view.banner, view)  # With marks, it may ask for cards.
 
 
 def _alarm(view: GameView) -> Announcement | None:
@@ -109,19 +125,17 @@ def _alarm(view: GameView) -> Announcement | None:
     return view.banner if view.phase == "paused" and "resume" not in view.allowed else None
 
 
-def _angular(view: GameView) -> Shape:
-    """This edition's third shape, for naming the last card. By then every other card has been seen."""
-    cards = (*(seen.card for seen in view.table.cards), *(card for call in view.calls for card in call.cards))
-    return Shape.RECTANGLE if any(card.shape is Shape.RECTANGLE for card in cards) else Shape.DIAMOND
-
-
 def _call(call: CallView) -> dict[str, Any]:
     return {
         "number": call.number,
         "player": call.player,
         "outcome": call.outcome.value,
         "cards": list(map(card_json, call.cards)),
-        "question": call.question and asdict(call.question),
+        "question": call.question and {**asdict(call.question), "id": call.question.id},
+        "overrules": call.overrules,
+        "changed": call.changed,
+        "hasReplay": call.has_replay,
+        "contest": call.contest and asdict(call.contest),
         "headline": call.said.headline,
         "tone": call.said.tone,
     }
@@ -130,16 +144,18 @@ def _call(call: CallView) -> dict[str, Any]:
 def _ruling(view: GameView) -> dict[str, Any] | None:
     """The take whose cards are shown: the banner's, or else the last, since an argument outlasts the banner."""
     takes = [call for call in view.calls if call.cards]
-    if not takes:
+    if not takes or view.last_card or any(call.is_secret for call in view.calls[takes[-1].number :]):
         return None
     call = next((call for call in takes if call.number == view.banner.call), takes[-1])
-    caption = "" if call.number == view.banner.call else f"Take {call.number}: {call.said.headline}"
+    caption = "" if call.number == view.banner.call else call.said.headline
     return {"number": call.number, "outcome": call.outcome.value, "caption": caption}
 
 
 def _shortened(said: Announcement, view: GameView) -> Announcement:
     """Why a set is one takes long to say, and its cards show it."""
-    is_good_take = said.tone == "set" and any(call.number == said.call and call.cards for call in view.calls)
+    is_good_take = said.tone == "set" and any(
+        call.number == said.call and call.cards and not call.changed for call in view.calls
+    )
     return replace(said, detail="") if is_good_take else said
 
 

@@ -11,8 +11,7 @@ from starlette.routing import Route
 
 from setvision.coach.handicap import suggest_handicap
 from setvision.record import symbols
-from setvision.record.history import Shelf
-from setvision.record.history_page import history_html
+from setvision.record.history import Shelf, history_html
 from setvision.referee.players import checked_players
 from setvision.referee.rules import HouseRules
 from setvision.web.access import PlayerRoute

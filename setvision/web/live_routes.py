@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -12,14 +12,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from setvision.game.variants import Variant
-from setvision.geometry import Quad, bounds, centre, off_centre
 from setvision.pictures.arrays import Pixels
-from setvision.table.answer import Answer
-from setvision.table.hints import takes_among
-from setvision.table.naming import red_name
+from setvision.table.naming import place_of, red_name
 from setvision.table.seen import pick
-from setvision.vision.pipeline import see
+from setvision.table.table import Table
 from setvision.watching.aiming import aiming_status
 from setvision.watching.watcher import Watcher
 from setvision.web import payloads
@@ -29,7 +25,6 @@ from setvision.web.requests import MAX_FRAME_MB, Worker, hint_in
 
 _MOST_VIEWERS = 4
 _LONGEST_GAP_SECONDS = 1.0  # After more than this without a frame, the table may be another.
-_SEARCH_SECONDS = 1.0
 _MOST_CROPS = 6  # With one frame, so that its answer stays quick.
 _LOOK_AT_IT = "check for yourself"
 
@@ -41,25 +36,6 @@ class _Viewing:
     watcher: Watcher = field(default_factory=Watcher)
     ink: str | None = None
     answered: float = 0.0
-    searched: tuple[float, frozenset[int]] = (0.0, frozenset())
-    unread: tuple[Quad, ...] = ()
-
-    def unread_places(self, frame_bgr: Pixels, variant: Variant) -> tuple[Quad, ...]:
-        """The watcher knows only the cards that it can read, and "no set" must not rest on those alone."""
-        state = self.watcher.state
-        ids = frozenset(seen.id for seen in state.cards)
-        # A search is slow, so one table is searched again only where the answer hangs on it.
-        due = state.time - self.searched[0] > _SEARCH_SECONDS
-        if ids != self.searched[1] or (due and (self.unread or not takes_among(state.cards, variant))):
-            known = [*(seen.corners for seen in state.cards), *state.face_down]
-            self.searched = (state.time, ids)
-            sight = see(frame_bgr, area=bounds(state.area) if state.area else None)
-            self.unread = tuple(
-                quad
-                for quad in (*sight.unread, *(seen.corners for seen in sight.cards))
-                if all(off_centre(other, centre(quad)) > 1 for other in known)
-            )
-        return self.unread
 
 
 @dataclass(frozen=True)
@@ -106,33 +82,30 @@ class LiveRoutes:
 
 
 def _live_payload(viewing: _Viewing, frame_bgr: Pixels, asked: _Asked) -> dict[str, Any]:
-    state, size_wh = viewing.watcher.state, (frame_bgr.shape[1], frame_bgr.shape[0])
+    state = viewing.watcher.state
     # With most of its cards out of sight, the tracker's table is a memory: the camera may be on another.
     lost = state.blind or 2 * len(state.hidden) > len(state.cards)
     cards = () if lost else state.cards
     viewing.ink = viewing.ink or (red_name(cards) if state.settled else None)
     red = asked.terms.red or viewing.ink or red_name(cards) or "red"
     current = state.is_current and not lost
-    unread = viewing.unread_places(frame_bgr, asked.terms.variant) if current else ()
-    answer = Answer(size_wh, cards, asked.terms.variant, red, () if lost else state.face_down, unread)
-    status = aiming_status(state, size_wh, answer.variant)
-    if lost and not state.blind:
-        status = "Most of the cards are out of sight."
-    elif unread:
-        status = 'Look for glare or a covered card where the picture says "not read".'
+    table = Table(size_wh=state.size_wh, variant=state.variant, red=red) if lost else replace(state, red=red)
+    status = "Most of the cards are out of sight." if lost and not state.blind else aiming_status(state)
     in_sight = [seen for seen in cards if seen.id in asked.crops and seen.id not in state.hidden]
-    payload = {
-        **payloads.marks_payload(answer),
+    payload: dict[str, Any] = {
+        **payloads.marks_payload(table),
         "current": current,
         "status": status,
         "crops": payloads.crops_of(in_sight[:_MOST_CROPS], frame_bgr),
     }
+    for fields, seen in zip(payload["cards"], table.cards, strict=True):
+        fields["place"] = place_of(seen, table.cards)
     if asked.reveal and current:
-        payload["claim"] = payloads.claim_payload(answer, _LOOK_AT_IT)
-        payload["reveal"] = payloads.reveal_payload(answer, asked.hint)
-    if current and len({seen.id for seen in cards} & {*asked.chosen}) == len(asked.chosen) == answer.variant.take:
+        payload["claim"] = payloads.claim_payload(table, _LOOK_AT_IT)
+        payload["reveal"] = payloads.reveal_payload(table, asked.hint)
+    if current and len({seen.id for seen in cards} & {*asked.chosen}) == len(asked.chosen) == table.variant.take:
         take = pick(cards, asked.chosen)
-        payload["ruling"] = payloads.take_payload(answer, take, answer.judge(take, _LOOK_AT_IT))
+        payload["ruling"] = payloads.take_payload(table, take, table.judge(take, _LOOK_AT_IT))
     return payload
 
 

@@ -10,21 +10,22 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from setvision.game.cards import card_from_json, card_json
+from setvision.game.cards import Card, card_from_json, card_json
 from setvision.game.notation import red_named, spoken_name
 from setvision.game.phrases import choice_words
 from setvision.game.variants import STANDARD, Variant, variant_named
 from setvision.game.verdict import Verdict, question_of
-from setvision.geometry import Quad
+from setvision.geometry import Quad, rounded
 from setvision.overlay.card_picture import card_picture
 from setvision.pictures.arrays import Pixels
 from setvision.pictures.encoding import as_jpeg
 from setvision.table import hints
-from setvision.table.answer import Answer
 from setvision.table.naming import evidence_of, where_and_what
+from setvision.table.ruling import Ruling, seen_ruling
 from setvision.table.seen import Doubt, Evidence, Reading, SeenCard, reading_of, seen_json
+from setvision.table.table import Table
 from setvision.web.requests import field
-from setvision.web.ruling_payload import seen_ruling
+from setvision.wording import capitalised
 
 TAP_IT = "tap it to correct it"
 
@@ -54,52 +55,52 @@ def crops_of(cards: Iterable[SeenCard], picture_bgr: Pixels) -> dict[int, str]:
     return {seen.id: data_url(as_jpeg(card_picture(picture_bgr, seen.corners), _CROP_SIDE, 85)) for seen in cards}
 
 
-def marks_payload(answer: Answer) -> dict[str, Any]:
+def marks_payload(table: Table) -> dict[str, Any]:
     """What static/overlay.js draws, short of the sets."""
     return {
-        "width": answer.size_wh[0],
-        "height": answer.size_wh[1],
-        "cards": [{**seen_json(seen), "name": spoken_name(seen.card, answer.red)} for seen in answer.cards],
-        "faceDown": _outlines_json(answer.face_down),
-        "unread": _outlines_json(answer.unread),
-        "red": answer.red,
-        "take": answer.variant.take,
-        "noun": answer.variant.noun,
+        "width": table.size_wh[0],
+        "height": table.size_wh[1],
+        "cards": [{**seen_json(seen), "name": spoken_name(seen.card, table.red)} for seen in table.cards],
+        "faceDown": list(map(rounded, table.face_down)),
+        "unread": list(map(rounded, table.unread)),
+        "red": table.red,
+        "take": table.variant.take,
+        "noun": table.variant.noun,
     }
 
 
-def table_payload(answer: Answer) -> dict[str, Any]:
-    """The cards with all that lies behind their readings, which `answer_from_page` takes back."""
-    marks = marks_payload(answer)
+def table_payload(table: Table) -> dict[str, Any]:
+    """The cards with all that lies behind their readings, which `table_from_page` takes back."""
+    marks = marks_payload(table)
     cards = [
-        {**fields, "reading": _reading_json(seen, answer.red)}
-        for fields, seen in zip(marks["cards"], answer.cards, strict=True)
+        {**fields, "reading": _reading_json(seen, table.red)}
+        for fields, seen in zip(marks["cards"], table.cards, strict=True)
     ]
-    return {**marks, "cards": cards, "pictureWarnings": answer.picture_warnings, "warnings": answer.warnings}
+    return {**marks, "cards": cards, "pictureWarnings": table.picture_warnings, "warnings": table.warnings}
 
 
-def claim_payload(answer: Answer, otherwise: str) -> dict[str, Any]:
+def claim_payload(table: Table, otherwise: str) -> dict[str, Any]:
     """Whether there is a set, with none given away."""
-    verdict, variant = answer.judge_no_set(otherwise), answer.variant
+    verdict, variant = table.judge_no_set(otherwise), table.variant
     headline = {"has-set": f"There is {variant.a_noun}", "no-set": f"No {variant.noun}", "unsure": "I cannot tell"}
-    among = f"Among these {len(answer.cards)} cards."
+    among = f"Among these {len(table.cards)} cards." if len(table.cards) > 1 else "I see only one card."
     return {
-        **_verdict_payload(verdict, answer.red),
-        "headline": headline[verdict.verdict] if answer.cards else "No cards found",
+        **_verdict_payload(verdict, table.red),
+        "headline": headline[verdict.verdict] if table.cards else "No cards found",
         "reason": verdict.reason if verdict.verdict == "unsure" else among,
     }
 
 
-def take_payload(answer: Answer, take: Sequence[SeenCard], verdict: Verdict) -> dict[str, Any]:
+def take_payload(table: Table, take: Sequence[SeenCard], verdict: Verdict) -> dict[str, Any]:
     """The verdict on cards that were tapped, and its evidence."""
-    variant, red = answer.variant, answer.red
-    headline = {"set": f"A{variant.a_noun[1:]}", "not-set": f"Not {variant.a_noun}", "unsure": "I cannot tell"}
-    evidence = seen_ruling(take, None, verdict, variant, red, [seen.card for seen in answer.cards])
-    broken = next((row["phrase"] for row in evidence["rows"] if row["state"] == "broken"), None)
+    variant, red = table.variant, table.red
+    headline = {"set": capitalised(variant.a_noun), "not-set": f"Not {variant.a_noun}", "unsure": "I cannot tell"}
+    ruling = seen_ruling(take, verdict, red, table.cards)
+    broken = next((row.phrase for row in ruling.rows if row.state == "broken"), None)
     if verdict.verdict == "set":
-        reason = "Each feature is all the same or all different." if len(take) == 3 else ""
+        reason = "Number, colour, filling and shape are each all the same or all different." if len(take) == 3 else ""
     elif broken and all(seen.certain for seen in take):
-        reason = f"{broken[0].upper()}{broken[1:]}."
+        reason = f"{capitalised(broken)}."
     else:
         reason = verdict.reason
     return {
@@ -107,19 +108,35 @@ def take_payload(answer: Answer, take: Sequence[SeenCard], verdict: Verdict) -> 
         "ids": [seen.id for seen in take],
         "headline": headline[verdict.verdict],
         "reason": reason,
-        "evidence": evidence,
+        "evidence": ruling_payload(ruling),
     }
 
 
-def reveal_payload(answer: Answer, hint: int | None) -> dict[str, Any]:
-    """What one hint level gives away. None gives every set, or of very many the first."""
-    given = hints.hinted(answer.sets, hint)
-    lead = f" {hints.hint_lead(given, answer.variant)}." if given else ""
+def ruling_payload(ruling: Ruling, pictures: Sequence[str | None] = (None,) * 4) -> dict[str, Any]:
+    """What static/dispute/ruling.js paints. `pictures` are URLs, in the order that the cards were judged in."""
+
+    def named(card: Card) -> dict[str, Any]:
+        return {**card_json(card), "name": spoken_name(card, ruling.red)}
+
     return {
-        "text": answer.headline + lead,
-        "count": len(answer.sets),
-        "sets": hints.revealed_ids(answer.sets[:_MOST_SETS], hint),
-        "places": [where_and_what(seen, answer.cards, answer.red) for seen in given],
+        "red": ruling.red,
+        "cards": [{**named(each.card), "index": each.index, "picture": pictures[each.index]} for each in ruling.cards],
+        "rows": list(map(asdict, ruling.rows)),
+        "paired": ruling.is_paired,
+        "needs": list(map(named, ruling.needs)),
+        "note": ruling.note,
+    }
+
+
+def reveal_payload(table: Table, hint: int | None) -> dict[str, Any]:
+    """What one hint level gives away. None gives every set, or of very many the first."""
+    given = hints.hinted(table.sets, hint)
+    lead = f" {hints.hint_lead(given, table.variant)}." if given else ""
+    return {
+        "text": table.headline + lead,
+        "count": len(table.sets),
+        "sets": hints.revealed_ids(table.sets[:_MOST_SETS], hint),
+        "places": [where_and_what(seen, table.cards, table.red) for seen in given],
     }
 
 
@@ -133,10 +150,6 @@ def _verdict_payload(verdict: Verdict, red: str) -> dict[str, Any]:
     return {"verdict": verdict.verdict, "question": {"id": question.card_id, "choices": choices}}
 
 
-def _outlines_json(quads: Sequence[Quad]) -> list[list[tuple[int, int]]]:
-    return [[(round(x), round(y)) for x, y in quad] for quad in quads]
-
-
 def _reading_json(seen: SeenCard, red: str) -> dict[str, Any]:
     reading = reading_of(seen)
     return {
@@ -148,20 +161,20 @@ def _reading_json(seen: SeenCard, red: str) -> dict[str, Any]:
     }
 
 
-def answer_from_page(table: dict[str, Any], terms: Terms) -> Answer:
-    """`table["ink"]` is what the red ink looked like when the photo was read, so a correction cannot change it."""
+def table_from_page(sent: dict[str, Any], terms: Terms) -> Table:
+    """`sent["ink"]` is what the red ink looked like when the photo was read, so a correction cannot change it."""
     try:
-        cards, face_down, unread = (field(table, name, list) for name in ("cards", "faceDown", "unread"))
+        cards, face_down, unread = (field(sent, name, list) for name in ("cards", "faceDown", "unread"))
         if len(cards) + len(face_down) + len(unread) > _MOST_CARDS:
             raise HTTPException(400, f"That is over the limit of {_MOST_CARDS} cards. Take a photo of fewer.")
-        return Answer(
-            (max(1, field(table, "width", int)), max(1, field(table, "height", int))),
-            tuple(map(_card_from_page, cards)),
-            terms.variant,
-            terms.red or red_named(table.get("ink") or "red"),
-            tuple(map(corners_from_page, face_down)),
-            tuple(map(corners_from_page, unread)),
-            tuple(map(str, table["pictureWarnings"])),
+        return Table(
+            size_wh=(max(1, field(sent, "width", int)), max(1, field(sent, "height", int))),
+            cards=tuple(map(_card_from_page, cards)),
+            variant=terms.variant,
+            red=terms.red or red_named(sent.get("ink") or "red"),
+            face_down=tuple(map(corners_from_page, face_down)),
+            unread=tuple(map(corners_from_page, unread)),
+            picture_warnings=tuple(map(str, sent["pictureWarnings"])),
         )
     except (LookupError, TypeError, ValueError, OverflowError) as error:
         raise HTTPException(400, "Those are not cards as this server sends them. Reload the page.") from error

@@ -11,17 +11,17 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from setvision.api.photo import Result, analyse, answer_of
+from setvision.api.photo import Result, analyse, table_of
 from setvision.files import SAMPLE_PHOTO, shipped
 from setvision.game.cards import card_from_json
 from setvision.pictures.arrays import Pixels
 from setvision.pictures.encoding import as_jpeg
 from setvision.pictures.file_kinds import HEADER_BYTES, is_picture, is_video
 from setvision.pictures.photo import Photo, decode
-from setvision.table.answer import Answer
 from setvision.table.hints import MAX_HINT
 from setvision.table.naming import red_name
 from setvision.table.seen import corrected, pick
+from setvision.table.table import Table
 from setvision.video.frames import checked_frame
 from setvision.web import payloads
 from setvision.web.payloads import TAP_IT, Terms
@@ -69,21 +69,21 @@ class PhotoRoutes:
     async def _correct(self, request: Request) -> Response:
         """With neither a card nor an id, the table is only answered again, in the terms asked for."""
         fields = await read_json(request)
-        answer = payloads.answer_from_page(field(fields, "table", dict), self._terms.asked_in(request))
+        table = payloads.table_from_page(field(fields, "table", dict), self._terms.asked_in(request))
         card_id = field(fields, "id", int) if fields.get("id") else None
         try:
             card = card_from_json(fields["card"]) if fields.get("card") else None
             corners = payloads.corners_from_page(fields["corners"]) if card and not card_id else ()
         except (LookupError, TypeError, ValueError, OverflowError) as error:
             raise HTTPException(400, "A correction needs a card's four features, and an id or corners.") from error
-        answer = replace(answer, cards=corrected(answer.cards, card_id, card, corners))
-        return JSONResponse(await run_in_threadpool(_answer_payload, answer))
+        table = replace(table, cards=corrected(table.cards, card_id, card, corners))
+        return JSONResponse(await run_in_threadpool(_answer_payload, table))
 
     async def _judge(self, request: Request) -> Response:
         fields = await read_json(request)
-        answer = payloads.answer_from_page(field(fields, "table", dict), self._terms.asked_in(request))
-        take = pick(answer.cards, payloads.ids_from_page(fields))
-        return JSONResponse(payloads.take_payload(answer, take, answer.judge(take, TAP_IT)))
+        table = payloads.table_from_page(field(fields, "table", dict), self._terms.asked_in(request))
+        take = pick(table.cards, payloads.ids_from_page(fields))
+        return JSONResponse(payloads.take_payload(table, take, table.judge(take, TAP_IT)))
 
 
 def _read(content: bytes, terms: Terms) -> tuple[Result, Photo]:
@@ -91,12 +91,12 @@ def _read(content: bytes, terms: Terms) -> tuple[Result, Photo]:
     return analyse("upload", photo, content, variant=terms.variant, red=terms.red), photo
 
 
-def _answer_payload(answer: Answer) -> dict[str, Any]:
+def _answer_payload(table: Table) -> dict[str, Any]:
     levels = {**{str(hint): hint for hint in range(MAX_HINT + 1)}, "all": None}
     return {
-        **payloads.table_payload(answer),
-        "claim": payloads.claim_payload(answer, TAP_IT),
-        "reveals": {level: payloads.reveal_payload(answer, hint) for level, hint in levels.items()},
+        **payloads.table_payload(table),
+        "claim": payloads.claim_payload(table, TAP_IT),
+        "reveals": {level: payloads.reveal_payload(table, hint) for level, hint in levels.items()},
     }
 
 
@@ -105,10 +105,10 @@ def _photo_payload(content: bytes, terms: Terms) -> dict[str, Any]:
     if is_video(header := content[:HEADER_BYTES]) and not is_picture(header):
         raise HTTPException(400, "That is a video. Choose a photo, or open Live to use the camera.")
     result, photo = _read(content, terms)
-    answer, pixels = answer_of(result), photo.in_srgb()
+    table, pixels = table_of(result), photo.in_srgb()
     return {
-        **_answer_payload(answer),
-        "ink": red_name(answer.cards),
+        **_answer_payload(table),
+        "ink": red_name(table.cards),
         "picture": payloads.data_url(as_jpeg(pixels, _PREVIEW_SIDE)),
-        "crops": payloads.crops_of(answer.resized((pixels.shape[1], pixels.shape[0])).cards, pixels),
+        "crops": payloads.crops_of(table.resized((pixels.shape[1], pixels.shape[0])).cards, pixels),
     }

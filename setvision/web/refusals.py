@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from setvision.errors import SetvisionError
 
 _NO_PAGE = "There is no page at this address."
-_FAILED = "Something went wrong on the computer. Try again."
+_FAILED = "Something went wrong. Try again."
 # It carries its own style, since whoever is refused may not fetch a style sheet either.
 _PAGE = """<!doctype html>
 <html lang="en">

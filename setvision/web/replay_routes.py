@@ -19,10 +19,10 @@ from setvision.pictures.encoding import as_jpeg
 from setvision.play.game import Game
 from setvision.play.replay import replay_of
 from setvision.record.sound import Sound, as_wav, waveform
+from setvision.referee.judging import ruling_shown
 from setvision.web.access import PlayerRoute
-from setvision.web.payloads import data_url
+from setvision.web.payloads import data_url, ruling_payload
 from setvision.web.requests import field, read_body, read_json
-from setvision.web.ruling_payload import call_ruling
 
 _PREVIEW_SIDE, _PREVIEW_QUALITY = 560, 50
 _MOST_FRAMES = 12
@@ -43,22 +43,27 @@ class ReplayRoutes:
             Route("/page/sound", self._sound, methods=["POST"]),
         ]
 
+    def _call_in(self, fields: dict[str, Any]) -> int:
+        self._game.check_current(fields.get("game"))
+        return field(fields, "call", int)
+
     def _ruling(self, request: Request) -> Response:
         game, number = self._game, _number(request, "call")
+        game.check_current(request.query_params.get("game"))
         if number not in range(1, len(game.ledger.calls) + 1):
             raise HTTPException(404, "There is no such take.")
         call = game.ledger.calls[int(number) - 1]
         jpegs = [game.evidence.card_picture(call.number, index) for index in range(len(call.cards))]
         pictures = [data_url(jpeg) if jpeg else None for jpeg in jpegs]
-        return JSONResponse(call_ruling(call, pictures, game.ledger.red, tuple(game.ledger.in_play)))
+        return JSONResponse(ruling_payload(ruling_shown(call, game.ledger), pictures))
 
     async def _replay(self, request: Request) -> Response:
-        call = field(await read_json(request), "call", int)
+        call = self._call_in(await read_json(request))
         return JSONResponse(await run_in_threadpool(_replay_payload, self._game, call))
 
     async def _frames(self, request: Request) -> Response:
         fields = await read_json(request)
-        call, indices, sharp = field(fields, "call", int), field(fields, "indices", list), field(fields, "sharp", bool)
+        call, indices, sharp = self._call_in(fields), field(fields, "indices", list), field(fields, "sharp", bool)
 
         def pictures() -> list[str]:
             frames = self._game.evidence.dispute(call).frames
@@ -74,7 +79,7 @@ class ReplayRoutes:
         return JSONResponse({"pictures": await run_in_threadpool(pictures)})
 
     async def _replay_sound(self, request: Request) -> Response:
-        call = field(await read_json(request), "call", int)
+        call = self._call_in(await read_json(request))
         clip = await run_in_threadpool(self._game.evidence.dispute, call)
         return Response(as_wav(clip.sound), media_type="audio/wav")
 
@@ -92,6 +97,7 @@ def _replay_payload(game: Game, call: int) -> dict[str, Any]:
     replay = replay_of(game, call)
     height, width = _decoded(replay.frames[replay.deciding].jpeg).shape[:2]
     return {
+        "game": game.id,
         "call": call,
         "width": width,
         "height": height,

@@ -23,14 +23,14 @@ _SPARE_MB = 8
 T = TypeVar("T")
 
 
-async def _chunks(request: Request, limit_mb: int) -> AsyncIterator[bytes]:
+async def chunks(request: Request, limit_mb: int, seconds: float = _UPLOAD_SECONDS) -> AsyncIterator[bytes]:
     """The body as it arrives, refused as soon as it is known to pass the limit."""
     too_large = HTTPException(413, f"That is over the limit of {limit_mb} MB. Send a smaller one.")
     if int(request.headers.get("content-length", 0)) > limit_mb << 20:
         raise too_large
     size = 0
     try:
-        async with asyncio.timeout(_UPLOAD_SECONDS):
+        async with asyncio.timeout(seconds):
             async for chunk in request.stream():
                 if (size := size + len(chunk)) > limit_mb << 20:
                     raise too_large
@@ -40,7 +40,7 @@ async def _chunks(request: Request, limit_mb: int) -> AsyncIterator[bytes]:
 
 
 async def read_body(request: Request, limit_mb: int) -> bytes:
-    return b"".join([chunk async for chunk in _chunks(request, limit_mb)])
+    return b"".join([chunk async for chunk in chunks(request, limit_mb)])
 
 
 async def read_json(request: Request) -> dict[str, Any]:
@@ -94,7 +94,7 @@ class Worker:
         upload, arriving = object(), self._arriving
         arriving[upload] = bytearray()
         try:
-            async for chunk in _chunks(request, self._limit_mb):
+            async for chunk in chunks(request, self._limit_mb):
                 if upload in arriving:
                     arriving[upload] = arriving.pop(upload)
                     arriving[upload] += chunk

@@ -12,12 +12,11 @@ from typing import Any, TypeVar
 from starlette.concurrency import run_in_threadpool
 
 from setvision.play.game import Game
-from setvision.referee import actions
-from setvision.web.game_payloads import Surroundings, board_payload
+from setvision.web.game_payloads import board_payload
+from setvision.web.phones import Phones
 
 _TICK_SECONDS = 0.1
-_BUZZER_SILENT_SECONDS = 4
-_CLOCK_TROUBLE = "Something went wrong on the computer. Check the scores."
+_CLOCK_TROUBLE = "Something went wrong. Check the scores."
 _CLOCK_TROUBLE_SECONDS = 20
 
 T = TypeVar("T")
@@ -33,39 +32,24 @@ class TableHost:
         self, game: Game, camera: str, tell: Callable[[str], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
         self.game, self.camera, self.tell, self.clock = game, camera, tell, clock
-        self.started = "start" not in game.view.allowed
+        self.phones = Phones(game, clock)
         self.computer_films = False
         self.camera_trouble: str | None = None
         self.board: dict[str, Any] = {}
         self.time = 0.0
-        self._run = secrets.token_hex(4)  # So that no version or number is taken for an earlier server's.
-        self._heard_from: dict[str, float] = {}
+        self.run = secrets.token_hex(4)  # So that no version or number is taken for an earlier server's.
         self._failed_at: float | None = None
         self._versions = 0
         self._changed, self._publishing = asyncio.Event(), asyncio.Lock()
 
-    def start(self) -> None:
-        self.game.act(actions.start)
-        self.started = True
+    @property
+    def warnings(self) -> list[str]:
+        return [_CLOCK_TROUBLE] * self._has_just_failed()
 
     def stamp(self, claimed: float, most_delay: float) -> float:
         """When something happened on another device. Its word is taken only back to `most_delay` seconds ago."""
         now = self.clock()
         return float(max(claimed, now - most_delay)) if claimed < now else now
-
-    def player_with(self, key: str) -> str | None:
-        """Whose buzzer sends this key. Asking counts as a sign of life from it."""
-        player = self.game.player_keys.holder_of(key)
-        if player is None or player not in self.game.ledger.players:
-            return None
-        self._heard_from[key] = self.clock()
-        return player
-
-    @property
-    def buzzers(self) -> set[str | None]:
-        """The players who have a buzzer open."""
-        since = self.clock() - _BUZZER_SILENT_SECONDS
-        return {self.game.player_keys.holder_of(key) for key, heard in list(self._heard_from.items()) if heard > since}
 
     async def do(self, action: Callable[[], T]) -> T:
         """Run something that may wait for the game, off the event loop, and show every screen what came of it."""
@@ -79,7 +63,7 @@ class TableHost:
             self.time, board = await run_in_threadpool(self._look)
             if {**board, "version": self.board.get("version")} != self.board:
                 self._versions += 1
-                self.board = {**board, "version": f"{self._run}-{self._versions}"}
+                self.board = {**board, "version": f"{self.run}-{self._versions}"}
                 self._changed.set()
                 self._changed = asyncio.Event()
 
@@ -102,13 +86,4 @@ class TableHost:
 
     def _look(self) -> tuple[float, dict[str, Any]]:
         view = self.game.view
-        around = Surroundings(
-            run=self._run,
-            started=self.started,
-            computer_films=self.computer_films,
-            camera_trouble=self.camera_trouble,
-            buzzers=self.buzzers,
-            listening=self.game.evidence.listening,
-            warnings=[_CLOCK_TROUBLE] * self._has_just_failed(),
-        )
-        return view.time, board_payload(view, around)
+        return view.time, board_payload(view, self)

@@ -1,6 +1,6 @@
 // What Photo and Live show about a table: the revealed sets, and the verdict on the cards that were tapped.
 
-import { face } from "./cards.js";
+import { face, upright } from "./cards.js";
 import { rulingCard } from "./dispute/ruling.js";
 import { button, capitalised, html, redrawFor, showBanner } from "./dom.js";
 import { SET_COLOURS, drawOverlay, setColour, setLetter } from "./overlay.js";
@@ -17,9 +17,7 @@ for (const fan of document.querySelectorAll(".fan")) fan.append(...WELCOME.map((
 // The card from the picture, or a drawing of it where there is none.
 export function thumbnail(table, id) {
   const card = table.cards.find((each) => each.id === id);
-  const crop = table.crops?.[id];
-  return html("span", { class: card.certain ? "thumbnail" : "thumbnail doubtful" },
-    crop ? html("img", { src: crop, alt: card.name }) : face(card, table));
+  return html("span", { class: card.certain ? "thumbnail" : "thumbnail doubtful" }, upright(card, table.red, table.crops?.[id]));
 }
 
 // A verdict's banner. With `onAnswer(id, card)`, its question has a button for each answer.
@@ -89,12 +87,14 @@ export class Answers {
   selection(table, ruling, onAnswer) {
     const count = this.chosen.length;
     if (!table.cards.length) return [];
-    if (!count) return html("p", { class: "quiet" }, `Tap ${table.take === 4 ? "four" : "three"} cards in the picture for a verdict.`);
+    if (!count) return html("p", { class: "quiet" }, `Tap a card to see what it is, or ${table.take === 4 ? "four" : "three"} to check them.`);
     const clear = button("Clear", () => {
       this.chosen = [];
       this.onChange();
     });
-    const bar = html("p", { class: "note asks" }, count < table.take ? `${count} of ${table.take} cards chosen.` : `Cards ${this.chosen.join(", ")}${ruling ? "" : ": checking…"}`, clear);
+    const last = table.cards.find(({ id }) => id === this.chosen[count - 1]);
+    const named = last ? `${last.certain ? "That is" : "That may be"} ${last.name}. ` : "";
+    const bar = html("p", { class: "note asks", role: "status" }, count < table.take ? `${named}Tap ${table.take - count} more.` : `Cards ${this.chosen.join(", ")}${ruling ? "" : ": checking…"}`, clear);
     return [bar, ruling && [html("div", { role: "status" }, verdictBanner(ruling, onAnswer)), rulingCard(ruling.evidence, ruling.ids.map((id) => table.crops[id]))]];
   }
 }

@@ -1,20 +1,25 @@
 // Requests to the server. A failure throws an Error with a sentence to show, and its `status` if the server answered.
 
-export const LOST = "Cannot reach the computer. Check the Wi-Fi, and that setvision is running.";
-const FAILED = "Something went wrong on the computer. Try again.";
+import { alone, send } from "./place.js";
 
-// A body makes it a POST: a Blob as it is, anything else as JSON. `signal` can cancel it.
+export const UNREACHABLE = alone ? { headline: "This device is not keeping up.", detail: "Wait a moment, or reload the page." }
+  : { headline: "Cannot reach the computer.", detail: "Check the Wi-Fi, and that setvision is running." };
+export const LOST = `${UNREACHABLE.headline} ${UNREACHABLE.detail}`;
+const FAILED = "Something went wrong. Try again.";
+
+// A body makes it a POST: a Blob or a bitmap as it is, anything else as JSON. `signal` can cancel it.
 export async function request(path, body, seconds = 25, signal = undefined) {
   const stopper = new AbortController();
   const stop = () => stopper.abort();
-  const timer = setTimeout(stop, 1000 * seconds);
+  const timer = !alone && setTimeout(stop, 1000 * seconds); // With no network between, a late answer still comes.
   signal?.addEventListener("abort", stop);
   // Without "no-store", identical long polls from two tabs queue behind each other.
   const options = { signal: stopper.signal, cache: "no-store" };
-  if (body !== undefined) Object.assign(options, { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) });
+  const isWhole = body instanceof Blob || (alone && body instanceof ImageBitmap);
+  if (body !== undefined) Object.assign(options, { method: "POST", body: isWhole ? body : JSON.stringify(body) });
   let response, answer;
   try {
-    response = await fetch(path, options);
+    response = await send(path, options);
     answer = await response.json();
   } catch {
     throw new Error(LOST);

@@ -1,12 +1,13 @@
 // Follow the game, which the server holds, so that a reload loses nothing. The server answers at least once a
 // second even when nothing changes, and so silence means that it cannot be reached.
 
-import { LOST } from "./api.js";
+import { UNREACHABLE } from "./api.js";
 import { showProblem, sleep } from "./dom.js";
 import { synchronise, timedRequest } from "./game/clock.js";
 import { state, update } from "./game/state.js";
+import { alone } from "./place.js";
 
-const SILENCE_MS = 1800;
+const SILENCE_MS = alone ? 6000 : 1800; // A worker answers nothing while it reads a photo.
 const PATIENCE_SECONDS = 4;
 const RETRY_MS = 500;
 
@@ -14,7 +15,7 @@ let watchdog = null;
 
 function expectNews() {
   clearTimeout(watchdog);
-  if (!document.hidden) watchdog = setTimeout(() => update({ lost: LOST }), SILENCE_MS);
+  if (!document.hidden) watchdog = setTimeout(() => update({ lost: UNREACHABLE }), SILENCE_MS);
 }
 
 // A hidden tab leaves the browser's few connections to the tabs in use.
@@ -35,14 +36,14 @@ export async function followBoard(buzzerKey = () => "") {
       news = await timedRequest(`/page/board?${new URLSearchParams({ seen, key })}`, PATIENCE_SECONDS);
     } catch (error) {
       if (!state.board) showProblem(error.message); // There is no banner yet to say it.
-      update({ lost: error.message });
+      update({ lost: error.status ? { headline: "This screen is cut off.", detail: error.message } : UNREACHABLE });
       await sleep(RETRY_MS);
       continue;
     }
     if (state.lost && !state.board) showProblem(null);
     expectNews();
     synchronise();
-    const { you, time, ...board } = news;
-    update({ lost: null, time, ...(board.version !== seen && { board }), ...(key === buzzerKey() && { you }) });
+    const { you, asking, time, ...board } = news;
+    update({ lost: null, time, ...(board.version !== seen && { board }), ...(key === buzzerKey() && { you, asking }) });
   }
 }

@@ -2,8 +2,8 @@
 
 import { keepAwake } from "./device.js";
 import { html, sleep } from "./dom.js";
-
-export { keepAwake };
+import { chooseLens, chosenLens, offerControls, withdrawControls } from "./lens.js";
+import { bitmapOf } from "./place.js";
 
 const LONG_SIDE = 1280;
 const SHORTEST_GAP_MS = 50;
@@ -44,22 +44,37 @@ function close() {
   source.srcObject?.getTracks().forEach((each) => each.stop());
   source.srcObject = deviceId = null;
   source.remove();
+  withdrawControls();
   keepAwake(false, "camera");
 }
 
 // After a loss, only the same camera is opened again: another would show the referee some other scene.
 async function open() {
   if (!navigator.mediaDevices) throw new Error(INSECURE);
-  const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: { ideal: "environment" } };
-  const video = { ...which, width: { ideal: 1280 }, height: { ideal: 720 } };
-  source.srcObject = await navigator.mediaDevices.getUserMedia({ video }).catch((error) => {
-    throw new Error(deviceId ? STOPPED : REASONS[error.name] ?? "The camera would not start. Reload the page.");
-  });
+  const lens = deviceId ?? chosenLens();
+  const which = lens ? { deviceId: { exact: lens } } : { facingMode: { ideal: "environment" } };
+  const video = { ...which, width: { ideal: 1280 }, height: { ideal: 720 }, zoom: true }; // Chromium zooms only if asked now.
+  try {
+    source.srcObject = await navigator.mediaDevices.getUserMedia({ video });
+  } catch (error) {
+    if (deviceId || !lens || error.name === "NotAllowedError") {
+      throw new Error(deviceId ? STOPPED : REASONS[error.name] ?? "The camera would not start. Reload the page.");
+    }
+    chooseLens({}); // The chosen lens is gone, or will not film.
+    return open();
+  }
   if (!users.size) return close();
   deviceId = track().getSettings().deviceId;
   document.body.append(source);
   play(source);
   keepAwake(true, "camera");
+  offerControls(track(), changeLens);
+}
+
+// A phone opens one lens at a time. The next frame that is wanted opens the new one.
+function changeLens() {
+  track()?.stop();
+  deviceId = null;
 }
 
 async function ensureOpen() {
@@ -68,7 +83,7 @@ async function ensureOpen() {
 
 document.addEventListener("click", () => play(source), true);
 
-// `video` only shows the picture. `send(jpeg, takenAt)` gets each new frame, with its `performance.now()`, and never one
+// `video` only shows the picture. `send(frame, takenAt)` gets each new frame, with its `performance.now()`, and never one
 // twice. `onTrouble(sentence)` is called, again and again, while there is no frame or `send` throws.
 export class Camera {
   constructor(video, send, onTrouble) {
@@ -116,7 +131,7 @@ export class Camera {
         if (track().muted) throw new Error(STOPPED);
         if (source.videoWidth && !source.paused && frameMark() !== sent.mark) {
           sent = { mark: frameMark(), at: performance.now() };
-          await this.send(grab(canvas), sent.at);
+          await this.send(await grab(canvas), sent.at);
         } else if (performance.now() - sent.at > FROZEN_MS) throw new Error(FROZEN);
       } catch (error) {
         if (this.run === run) this.onTrouble(error.message);
@@ -127,10 +142,12 @@ export class Camera {
   }
 }
 
+// A JPEG to go over the network, or a bitmap where it stays on this device.
 function grab(canvas) {
   const scale = Math.min(1, LONG_SIDE / Math.max(source.videoWidth, source.videoHeight));
-  canvas.width = Math.round(source.videoWidth * scale);
-  canvas.height = Math.round(source.videoHeight * scale);
+  const [width, height] = [source.videoWidth, source.videoHeight].map((side) => Math.round(side * scale));
+  if (bitmapOf) return bitmapOf(source, width, height).catch(() => Promise.reject(new Error(FROZEN)));
+  Object.assign(canvas, { width, height });
   canvas.getContext("2d").drawImage(source, 0, 0, canvas.width, canvas.height);
   // Not toBlob, which Chromium runs only when the page is idle: on a busy one that can take a second.
   const text = atob(canvas.toDataURL("image/jpeg", 0.85).split(",")[1]);

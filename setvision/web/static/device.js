@@ -24,6 +24,12 @@ function resumeSound() {
   if (context && context.state !== "running") context.resume().catch(() => {});
 }
 
+// An iPhone on silent mutes Web Audio unless the page says that it plays. That can stop other apps' music, so it is
+// said only once there is something to hear. Saying so with the microphone on would cut the microphone off.
+export function useSound({ records = navigator.audioSession?.type === "play-and-record" } = {}) {
+  if (navigator.audioSession) navigator.audioSession.type = records ? "play-and-record" : "playback";
+}
+
 // The page's one AudioContext. Ask for it early: the next tap starts it, and starts it again after a screen lock.
 export function audioContext() {
   context ??= new (window.AudioContext ?? window.webkitAudioContext)();

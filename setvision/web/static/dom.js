@@ -1,5 +1,9 @@
 // Build elements. Strings become text nodes, so a name can never become markup.
 
+import { spendTap } from "./taps.js";
+
+const PROBLEM_MS = 8000;
+
 export const byId = (id) => document.getElementById(id);
 
 function fill(element, attributes, children) {
@@ -40,25 +44,40 @@ export function redrawFor(element, state, children) {
 
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
+export const clockText = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
 export function showBanner(element, tone, headline, detail) {
   element.className = `banner ${tone}`;
   element.replaceChildren(html("h1", {}, headline), html("p", {}, detail));
   return element;
 }
 
-// It floats over the page, so that nothing moves under a finger. A tap dismisses it.
+const problem = byId("problem");
+let problemTimer = null;
+
+// It shows above the page or the open dialog, and covers no button. It goes after a while, or with a tap.
 export function showProblem(text) {
-  byId("problem").textContent = text ?? "";
-  byId("problem").hidden = !text;
-  byId("problem").onclick = () => showProblem(null);
+  const dialog = text && [...document.querySelectorAll("dialog[open]")].pop();
+  if (dialog) dialog.prepend(problem);
+  else if (problem.parentNode !== document.body) document.querySelector("main").before(problem);
+  setText(problem, text ?? "");
+  problem.hidden = !text;
+  clearTimeout(problemTimer);
+  if (text) problemTimer = setTimeout(showProblem, PROBLEM_MS);
 }
+problem.onclick = () => showProblem(null);
 
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text; // Or a screen reader would say it again.
 }
 
-// Open a dialog, which `dialog.close()` closes. Safari before 15.4 has neither method.
+// Open a dialog, which `dialog.close()` or Back closes. Safari before 15.4 has neither method.
 export function openDialog(dialog) {
+  showProblem(null);
+  if (!history.state?.isSpare) history.pushState({ isSpare: true }, "");
+  spareOf = location.href;
+  dialog.onclose = () => dialog.contains(problem) && showProblem(null);
+  dialog.addEventListener("click", spendClosingTap);
   if (dialog.showModal) return dialog.open || dialog.showModal();
   dialog.close = () => {
     dialog.removeAttribute("open");
@@ -69,6 +88,17 @@ export function openDialog(dialog) {
   dialog.setAttribute("open", "");
   dialog.open = true;
 }
+
+const spendClosingTap = ({ currentTarget: dialog }) => dialog.open || spendTap();
+
+// A dialog adds a spare entry to the browser's history, for Back to use up. Once it is closed, Back passes that over.
+let spareOf = null;
+window.addEventListener("popstate", () => {
+  const dialogs = document.querySelectorAll("dialog[open]");
+  if (!dialogs.length && spareOf === location.href) history.back();
+  spareOf = history.state?.isSpare ? location.href : null;
+  for (const dialog of dialogs) dialog.close();
+});
 
 // Wrap a handler so that its failure is shown and its success clears the last one.
 export const reporting = (action) => async (...values) => {

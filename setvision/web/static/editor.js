@@ -1,33 +1,37 @@
 // The dialog that corrects, drops or adds a card, and shows the measurements behind its reading.
 
-import { FEATURES, colourWord, face } from "./cards.js";
+import { FEATURES, colourWord, featurePicture, upright } from "./cards.js";
 import { button, byId, capitalised, html, openDialog, redraw } from "./dom.js";
 
 function measurements(card) {
-  const lines = (card.reading?.shown ?? []).map((evidence, index) => html("p", { class: "quiet" },
-    html("b", {}, `${capitalised(Object.keys(FEATURES)[index])}: `),
-    [evidence.measured && `measured as ${evidence.measured}`, evidence.learned && `recognised as ${evidence.learned}`].filter(Boolean).join(", "),
-    evidence.measurement ? `. ${capitalised(evidence.measurement)} (${evidence.threshold}).` : "."));
-  return lines.length > 0 && html("details", {}, html("summary", {}, "Measurements"), lines);
+  const shown = card.reading?.shown ?? [];
+  const lines = (words) => shown.map((evidence, index) => html("p", { class: "quiet" }, html("b", {}, `${capitalised(Object.keys(FEATURES)[index])}: `), words(evidence)));
+  return shown.length > 0 && html("details", {}, html("summary", {}, "Measurements"),
+    lines(({ measured, learned }) => `${[measured && `measured as ${measured}`, learned && `recognised as ${learned}`].filter(Boolean).join(", ")}.`),
+    html("details", { class: "within" }, html("summary", {}, "The numbers, for programmers"),
+      lines(({ measurement, threshold }) => (measurement ? `${measurement} (${threshold}).` : "not measured."))));
 }
+
+// A row of pictures for each feature. A tap changes `picked`, and then calls `onPick`.
+export const featureButtons = (features, picked, red, onPick) => html("div", { class: "stack features" }, Object.entries(features).map(([feature, values]) =>
+  html("div", { class: "segments pictured", role: "group", "aria-label": capitalised(feature) }, values.map((value) =>
+    button([featurePicture(feature, value, red), String(colourWord(value, red))], () => {
+      picked[feature] = value;
+      onPick();
+    }, { "aria-pressed": picked[feature] === value })))));
 
 // `onDone` gets the four features, or null for a dropped card.
 export function editCard(card, { crop, canDrop, red, onDone }) {
   const dialog = byId("editor");
   const features = Object.fromEntries(Object.keys(FEATURES).map((feature) => [feature, card[feature]]));
-  const [preview, choices] = [html("div"), html("div", { class: "stack" })];
+  const [preview, choices] = [html("div"), html("div")];
   const finish = (result) => () => {
     dialog.close();
     onDone(result);
   };
   const draw = () => {
-    redraw(preview, face(features, { red }));
-    redraw(choices, Object.entries(FEATURES).map(([feature, values]) =>
-      html("div", { class: "segments", role: "group", "aria-label": capitalised(feature) }, values.map((value) =>
-        button(String(colourWord(value, red)), () => {
-          features[feature] = value;
-          draw();
-        }, { "aria-pressed": features[feature] === value })))));
+    redraw(preview, upright(features, red));
+    redraw(choices, featureButtons(FEATURES, features, red, draw));
   };
   draw();
   redraw(dialog, html("div", { class: "stack" },
@@ -36,10 +40,10 @@ export function editCard(card, { crop, canDrop, red, onDone }) {
       crop && html("img", { src: crop, alt: "The card, straightened" }),
       preview),
     choices,
-    measurements(card),
     html("div", { class: "row" },
       button("Save", finish(features), { class: "primary" }),
       canDrop && button("Not a card", finish(null), { class: "danger" }),
-      button("Cancel", () => dialog.close()))));
+      button("Cancel", () => dialog.close())),
+    measurements(card)));
   openDialog(dialog);
 }

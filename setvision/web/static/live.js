@@ -1,34 +1,45 @@
 // The Live tab: the cards and sets, over this device's camera.
 
-import { Answers, LEVELS } from "./answers.js";
+import { Answers, LEVELS, thumbnail } from "./answers.js";
 import { request } from "./api.js";
 import { Camera } from "./camera.js";
 import { Choice } from "./choices.js";
-import { byId, html, redrawFor, reporting, setText, showBanner } from "./dom.js";
+import { byId, capitalised, html, redrawFor, reporting, setText, showBanner } from "./dom.js";
+import { lensPanel } from "./lens.js";
+import { centre, closeUp, distance, placesOf } from "./overlay.js";
+import { alone } from "./place.js";
 import { onTab } from "./tabs.js";
 import { inTerms, onTerms, openTerms } from "./terms.js";
 
-const FRESH_MS = 950; // From when a frame was taken, with a little to spare for a late timer.
+const FRESH_MS = 950; // An answer may take this long to come, and then stands as long. A timer may be a little late.
+// Once answers have been late, they must be well in time for a while. Otherwise a link on the edge would flash.
+const PROMPT_MS = 750;
+const PROMPT_ANSWERS = 3;
 const PATIENCE_SECONDS = 3;
-const NOTHING = { width: 1, height: 1, cards: [], crops: {}, take: 3, status: "" };
+const DRIFT = 0.1; // Of a card's diagonal. The close-up stands still for less.
+const NOTHING = { width: 1, height: 1, cards: [], unread: [], faceDown: [], crops: {}, take: 3, status: "" };
 const OFF = ["", "The camera is off", "Stand the phone where it sees the whole table."];
 const STARTING = ["", "Looking…", ""];
-const LATE = ["unsure", "Waiting for the computer", "Its answers are too slow to trust. Move nearer the Wi-Fi."];
+const LATE = alone ? ["unsure", "This device is not keeping up", "Its answers are too slow to trust. Close other apps, or take a photo."]
+  : ["unsure", "Waiting for the computer", "Its answers are too slow to trust. Move nearer the Wi-Fi."];
 
 const [tab, stage] = [byId("live-view"), byId("live-stage")];
-const level = new Choice("live-level", "How much to reveal", LEVELS);
+const video = stage.querySelector("video");
+const level = new Choice(null, "How much to reveal", LEVELS);
 const answers = new Answers({
   overlay: stage.querySelector("svg"), hints: byId("live-hints"), revealed: byId("live-revealed"), verdict: byId("live-verdict"),
 }, draw);
-const camera = new Camera(stage.querySelector("video"), send, (trouble) => {
+const camera = new Camera(video, send, (trouble) => {
   forget();
   withhold(["unsure", "No answer just now", trouble]);
 });
 let wanted = false;
 let viewer, expiry;
+let owed = 0; // The prompt answers that must come before one is shown again.
 let view = null;
 let overdue = null; // The view that has just run out. Its cards are not marked, but a tap on one still counts.
 let notice = OFF;
+let framed = null; // The view whose cards the picture closes in on.
 // Ids change whenever the server starts afresh, as it does after any gap. What should outlast that goes by name.
 const crops = new Map();
 let names = new Map();
@@ -40,6 +51,7 @@ function forget() {
 
 function withhold(why) {
   clearTimeout(expiry);
+  owed = why === LATE ? PROMPT_ANSWERS : 0;
   // The page keeps its length through a hiccup, or it would scroll by itself.
   tab.style.minHeight = why === LATE ? `${tab.offsetHeight}px` : "";
   [view, overdue, notice] = [null, why === LATE ? view ?? overdue : null, why];
@@ -56,10 +68,11 @@ async function send(frame, takenAt) {
   const answer = await request(`${asked}&chosen=${answers.chosen}&crops=${lacking}`, frame, PATIENCE_SECONDS);
   if (asked !== asking()) return;
   follow(answer);
-  const left = takenAt + FRESH_MS - performance.now();
-  if (left <= 0) return withhold(LATE);
+  if (performance.now() - takenAt > (owed ? PROMPT_MS : FRESH_MS)) return withhold(LATE);
+  owed = Math.max(0, owed - 1);
+  if (owed) return;
   clearTimeout(expiry);
-  expiry = setTimeout(() => withhold(LATE), left);
+  expiry = setTimeout(() => withhold(LATE), FRESH_MS);
   view = answer;
   tab.style.minHeight = "";
   draw();
@@ -86,6 +99,14 @@ function banner() {
   return [view.claim.verdict, view.claim.headline, view.claim.verdict === "has-set" ? view.reveal.text : view.claim.reason];
 }
 
+// The whole picture shows until cards lie still, since it is needed for aiming.
+function frame(table) {
+  const isFramed = (place) => placesOf(framed ?? NOTHING).some((old) => distance(centre(old), centre(place)) < DRIFT * distance(place[0], place[2]));
+  if (!table.cards.length || table.width !== framed?.width) framed = null;
+  if (table.current && !placesOf(table).every(isFramed)) framed = table;
+  closeUp(stage, framed ?? { ...NOTHING, width: video.videoWidth || 16, height: video.videoHeight || 9 });
+}
+
 function draw() {
   stage.hidden = !camera.stream;
   byId("live-welcome").hidden = !stage.hidden;
@@ -95,6 +116,10 @@ function draw() {
   redrawFor(byId("live-answer"), said, () => showBanner(html("div"), ...said));
   setText(byId("live-status"), view?.cards.length ? view.status : "");
   const table = view ?? overdue ?? NOTHING;
+  frame(table);
+  const named = view?.cards.map(({ id, name, certain, place }) => [id, `${place}${place && ": "}${name}${certain ? "" : ", I think"}`]) ?? [];
+  byId("live-cards").hidden = !camera.stream;
+  redrawFor(byId("live-cards").querySelector("ul"), named, () => named.map(([id, words]) => html("li", {}, thumbnail({ ...view, crops: {} }, id), capitalised(words))));
   answers.draw(table, view?.reveal, view?.ruling, {
     marks: Boolean(view),
     onCard: ({ id, name }) => {
@@ -105,8 +130,9 @@ function draw() {
   });
 }
 
-function stop() {
-  wanted = false;
+// With `stillWanted`, it starts again when this tab is next opened.
+function stop(stillWanted = false) {
+  wanted = stillWanted;
   camera.stop();
   forget();
   answers.clear();
@@ -133,8 +159,10 @@ function takeBack() {
 }
 
 byId("live-reveals").append(level.control());
+byId("live-status").after(lensPanel());
 byId("live-terms").onclick = openTerms;
 byId("live-toggle").onclick = reporting(() => (wanted ? stop() : start()));
+video.onresize = draw;
 level.onChange(takeBack);
 onTerms(() => {
   answers.clear();
@@ -144,4 +172,7 @@ document.addEventListener("visibilitychange", () => {
   forget();
   if (wanted) withhold(STARTING);
 });
-onTab("live", stop);
+onTab("live", (open) => {
+  level.set("none"); // Whoever comes back may be in the middle of a game.
+  return open && wanted ? start() : stop(wanted);
+});

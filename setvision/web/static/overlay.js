@@ -1,6 +1,6 @@
 // Outlines, readings and set letters over a picture. Tags sit on a card's edges, clear of its symbols.
 
-import { INKS, colourWord, symbols } from "./cards.js";
+import { INKS, colourMark, colourWord, symbols } from "./cards.js";
 import { redrawFor, svg } from "./dom.js";
 
 // None is amber, which means doubt. More sets than there are colours make a tangle, so callers show those one at a time.
@@ -37,7 +37,7 @@ function readingTag(card, red) {
     svg("rect", { width, height: 10, rx: 2, fill: "#fff", stroke: "#222", "stroke-width": 0.4 }),
     svg("rect", { width: badge, height: 10, rx: 2, fill: card.certain ? "#1e1b26" : "#ffc83c" }),
     svg("text", { x: badge / 2, y: 5, fill: card.certain ? "#fff" : "#000" }, `${card.id}${card.certain ? "" : "?"}`),
-    symbols(card, `translate(${badge + 0.7} 1) scale(0.2)`, red),
+    symbols(card, red, { transform: `translate(${badge + 0.7 + 2.4 * card.number} 5) scale(0.2)` }),
     svg("text", { x: width - word / 2 - 0.5, y: 4.6, fill: INKS[ink], textLength: word - 2, lengthAdjust: "spacingAndGlyphs" }, ink));
 }
 
@@ -64,11 +64,21 @@ function chosenMark({ corners }) {
   ])];
 }
 
-function art(view, { red, sets, alone, lettered, chosen, tags }) {
+// It sits in the card's lower left corner, which symbols and tags leave free.
+function markOn({ corners, colour, certain }) {
+  const corner = corners.reduce((best, each) => (each[1] - each[0] > best[1] - best[0] ? each : best));
+  const at = centre([corner, corner, corner, corner, centre(corners)]);
+  return sized(corners, at, [
+    colourMark(colour, [0, 0], 19),
+    !certain && svg("text", { class: "colour-mark", x: 12, fill: "#ffc83c", stroke: "#000", "stroke-width": 1.6, "paint-order": "stroke" }, "?"),
+  ]);
+}
+
+function art(view, { red, sets, alone, lettered, chosen, tags, outlined }) {
   const setsOf = (card) => sets.flatMap((ids, index) => (ids.includes(card.id) && (alone ?? index) === index ? [index] : []));
   const outline = (card, [first] = setsOf(card)) => [
     first !== undefined && polygon(card.corners, "marked", `stroke:${setColour(first)}`),
-    (!card.certain || first === undefined && tags) && polygon(card.corners, card.certain ? "" : "doubtful"),
+    (!card.certain || first === undefined && outlined) && polygon(card.corners, card.certain ? "" : "doubtful"),
   ];
   const lit = view.cards.filter((card) => setsOf(card).length || chosen.includes(card.id)).map((card) => `M${card.corners.join("L")}Z`);
   return [
@@ -79,6 +89,7 @@ function art(view, { red, sets, alone, lettered, chosen, tags }) {
     view.cards.map((card) => outline(card)),
     view.cards.filter((card) => chosen.includes(card.id)).map(chosenMark),
     tags && view.cards.map((card) => readingTag(card, red)),
+    view.cards.map(markOn),
     lettered && view.cards.map((card) => setsOf(card).length > 0 && letterTag(card, setsOf(card))),
   ];
 }
@@ -106,14 +117,14 @@ const tappable = (key, corners, label, act, more) =>
 
 // `sets` are lists of ids. `alone` is the index of the one to show, with the rest of the picture shaded.
 export function drawOverlay(element, view, options = {}) {
-  const { red = view.red, sets = [], alone = null, lettered = true, chosen = [], tags = true, marks = true, onCard, onReading, onUnread } = options;
+  const { red = view.red, sets = [], alone = null, lettered = true, chosen = [], tags = true, outlined = tags, marks = true, onCard, onReading, onUnread } = options;
   if (element.layers?.[0].parentNode !== element) {
-    element.layers = [svg("g", { class: "art" }), svg("g", { class: "targets" }), svg("g", { class: "targets" })];
+    element.layers = [svg("g", { class: "art", "aria-hidden": true }), svg("g", { class: "targets" }), svg("g", { class: "targets" })];
     element.prepend(...element.layers);
   }
   element.setAttribute("viewBox", `0 0 ${view.width} ${view.height}`);
   const [drawing, places, readings] = element.layers;
-  const look = { red, sets, alone, lettered, chosen, tags };
+  const look = { red, sets, alone, lettered, chosen, tags, outlined };
   const cards = view.cards.map((card) => [card.id, card.number, card.colour, card.filling, card.shape, card.certain, card.corners]);
   redrawFor(drawing, [cards, view.area, view.faceDown, view.unread, look, marks], () => marks && art(view, look));
   keepTargets(places, [
@@ -125,6 +136,23 @@ export function drawOverlay(element, view, options = {}) {
     const { width } = tagSize(card, red);
     return { key: card.id, tag: "rect", act: () => onReading(card), attributes: { width, height: 10, transform: onEdge(card, width, true) } };
   }));
+}
+
+export const placesOf = ({ cards, unread, faceDown }) => [...cards.map((card) => card.corners), ...unread, ...faceDown];
+
+// Fill a stage, which holds a picture and its overlay, with the part that has cards, or else with the `whole`.
+export function closeUp(stage, table, whole = false) {
+  const { width, height } = table;
+  const places = whole ? [] : placesOf(table);
+  const margin = 0.3 * Math.max(...places.map(sizeOf));
+  const [[left, right], [top, bottom]] = [width, height].map((size, axis) => {
+    const along = places.flat().map((corner) => corner[axis]);
+    return places.length ? [Math.max(0, Math.min(...along) - margin), Math.min(size, Math.max(...along) + margin)] : [0, size];
+  });
+  const [across, down] = [right - left, bottom - top];
+  const shares = { shape: across / down, left: left / across, top: top / down, width: width / across, height: height / down };
+  for (const [name, share] of Object.entries(shares)) stage.style.setProperty(`--${name}`, share);
+  return stage;
 }
 
 // Where a tap fell, as fractions of the element.

@@ -14,10 +14,10 @@ export const sent = ({ width, height, cards, faceDown, unread, pictureWarnings, 
   ({ width, height, cards, faceDown, unread, pictureWarnings, ink });
 
 // `onChange(fresh)` follows every change of `table` or of `reading`. `fresh` says that it is a new photo.
-// `report` wraps what an editor's Save starts, to show its failure.
+// `report` wraps what an editor's Save starts, to show its failure. `terms` stand whatever the page's are.
 export class PhotoTable {
-  constructor(onChange, report) {
-    Object.assign(this, { onChange, report, table: null, reading: null, corrections: Promise.resolve() });
+  constructor(onChange, report, terms = {}) {
+    Object.assign(this, { onChange, report, terms, table: null, reading: null, corrections: Promise.resolve() });
   }
 
   // The last file given wins, however slow an earlier one is. One that cannot be read leaves the table as it was.
@@ -30,11 +30,11 @@ export class PhotoTable {
     try {
       const content = await file;
       if (content.size > MOST_MB << 20) throw new Error(`That file is over the limit of ${MOST_MB} MB. Choose a smaller photo.`);
-      const asked = inTerms("/page/photo");
+      const asked = inTerms("/page/photo", this.terms);
       const table = !reading.signal.aborted && (await request(asked, content, UPLOAD_SECONDS, reading.signal));
       if (reading.signal.aborted) return;
       [this.table, this.corrections, fresh] = [table, Promise.resolve(), true];
-      if (asked !== inTerms("/page/photo")) this.report(() => this.correct({}))();
+      if (asked !== inTerms("/page/photo", this.terms)) this.report(() => this.correct({}))();
     } catch (error) {
       if (!reading.signal.aborted) throw error;
     } finally {
@@ -46,12 +46,15 @@ export class PhotoTable {
   }
 
   // Each correction is made to the result of the one before. `settles` is an unread place that it accounts for.
-  correct({ settles, ...change }, table = this.table) {
+  // One that drops a card or a place leaves `table.before`, and `undoes` goes back to that.
+  correct({ settles, undoes, ...change }, table = this.table) {
     if (table !== this.table) return undefined; // Its editor was open while another photo came.
     const done = this.corrections.then(async () => {
-      const unread = table.unread.filter((corners) => String(corners) !== String(settles));
-      Object.assign(table, await request(inTerms("/page/correct"), { table: { ...sent(table), unread }, ...change }));
-      if (change.id && !change.card) delete table.crops[change.id];
+      const { cards, unread: places, crops } = (undoes && table.before) || table;
+      const unread = places.filter((corners) => String(corners) !== String(settles));
+      Object.assign(table, await request(inTerms("/page/correct", this.terms), { table: { ...sent(table), cards, unread }, ...change }));
+      table.before = change.card === null ? { cards, unread: places, crops } : null;
+      table.crops = change.card === null ? { ...crops, [change.id]: undefined } : crops;
       if (table === this.table) this.onChange(false);
     });
     this.corrections = done.catch(() => {});

@@ -5,11 +5,13 @@ import { LOST, request } from "./api.js";
 import { face } from "./cards.js";
 import { Choice } from "./choices.js";
 import { byId, html, redrawFor, reporting, setText, showProblem } from "./dom.js";
-import { tapped } from "./overlay.js";
+import { closeUp, tapped } from "./overlay.js";
+import { send } from "./place.js";
 import { PhotoTable, sent } from "./photo-table.js";
-import { practiseOn, takesPhotos } from "./practice/menu.js";
+import { startLesson } from "./practice/menu.js";
+import { practiseOn, takesPhotos } from "./practice/check-photo.js";
 import { openTab } from "./tabs.js";
-import { inTerms, onTerms, openTerms } from "./terms.js";
+import { inTerms, onTerms, openTerms, variantChoice } from "./terms.js";
 
 const READING = { verdict: "", headline: "Reading the cards…", reason: "" };
 const [picture, overlay] = ["img", "svg"].map((tag) => byId("photo-stage").querySelector(tag));
@@ -19,7 +21,7 @@ const revealedText = html("p", { id: "revealed-text", role: "status" });
 const photo = new PhotoTable((fresh) => {
   if (fresh) {
     answers.clear();
-    placing = false;
+    placing = showsWhole = false;
     picture.src = photo.table.picture;
     level.set("none");
     window.scrollTo(0, 0);
@@ -27,6 +29,7 @@ const photo = new PhotoTable((fresh) => {
   draw();
 }, reporting);
 let placing = false;
+let showsWhole = false; // It outlasts the placing, so that the new card appears where the tap was.
 let judged = {};
 
 const open = reporting((file) => {
@@ -63,9 +66,11 @@ const judge = reporting(async (asked) => {
 
 // A card that the page is asking about opens the editor, as the question says. Any other is chosen.
 function onCard(card) {
-  const { claim, take } = photo.table;
-  const question = answers.chosen.length ? ruling(photo.table)?.question : claim.question;
-  if (question?.id === card.id) photo.edit(card);
+  const { cards, claim, take } = photo.table;
+  photo.table.before = null;
+  const verdict = answers.chosen.length ? ruling(photo.table) : claim;
+  const hasTwin = cards.some(({ id, name }) => id !== card.id && name === card.name && [id, card.id].every((each) => answers.chosen.includes(each)));
+  if (verdict?.question?.id === card.id || (verdict && hasTwin)) photo.edit(card);
   else answers.choose(card.id, take);
 }
 
@@ -85,7 +90,9 @@ function draw() {
   setText(revealedText, reveal?.text ?? "");
   byId("reveals").hidden = byId("photo-cards").hidden = byId("practise-photo").hidden = !table.cards.length;
   byId("placing").hidden = !placing;
+  byId("dropped").hidden = placing || !table.before;
   overlay.classList.toggle("placing", placing);
+  closeUp(byId("photo-stage"), table, showsWhole);
   answers.draw(table, reveal, ruling(table), placing ? {} : {
     onCard, onAnswer, onReading: (card) => photo.edit(card), onUnread: (corners) => photo.addAtUnread(corners),
   });
@@ -94,10 +101,26 @@ function draw() {
       html("b", {}, `${card.id}${card.certain ? "" : "?"}`), face(card, table), card.name)));
 }
 
+function place(at) {
+  photo.addAt(at);
+  placing = false;
+  draw();
+}
+
 function setPlacing(wanted) {
-  placing = wanted;
+  placing = showsWhole = wanted;
   draw();
   if (wanted) byId("placing").parentNode.scrollIntoView({ block: "nearest" });
+}
+
+// A switch that fails is taken back, so that the option never says one game while the answer is for another.
+async function followTerms() {
+  try {
+    if (photo.table) await photo.correct({});
+  } catch (error) {
+    variantChoice.set(photo.table.noun.toLowerCase());
+    showProblem(error.message);
+  }
 }
 
 function receive(file) {
@@ -108,8 +131,13 @@ function receive(file) {
 
 byId("reveals").append(level.control(), revealedText);
 byId("photo-terms").onclick = openTerms;
-level.onChange(draw);
-onTerms(reporting(() => photo.table && photo.correct({})));
+level.onChange(() => {
+  showsWhole = placing;
+  if (photo.table) photo.table.before = null;
+  draw();
+  for (const outline of overlay.querySelectorAll("polygon.marked")) outline.scrollIntoView({ block: "nearest" });
+});
+onTerms(followTerms);
 for (const [buttonId, inputId] of [["take", "camera-file"], ["choose", "any-file"]]) {
   byId(buttonId).onclick = () => byId(inputId).click();
   byId(inputId).onchange = ({ target }) => {
@@ -117,15 +145,14 @@ for (const [buttonId, inputId] of [["take", "camera-file"], ["choose", "any-file
     target.value = "";
   };
 }
-byId("sample").onclick = () => open(fetch("/page/sample").then((response) => response.blob()).catch(() => Promise.reject(new Error(LOST))));
+byId("sample").onclick = () => open(send("/page/sample").then((response) => response.blob()).catch(() => Promise.reject(new Error(LOST))));
 byId("add-card").onclick = () => setPlacing(true);
-byId("placing").querySelector("button").onclick = () => setPlacing(false);
+byId("stop-placing").onclick = () => setPlacing(false);
+byId("place-anywhere").onclick = () => place([0.5, 0.9]);
+byId("dropped").querySelector("button").onclick = reporting(() => photo.correct({ undoes: true }));
+byId("learn").onclick = startLesson;
 byId("practise-photo").onclick = () => practiseOn(photo.table);
-overlay.onclick = (event) => {
-  if (!placing) return;
-  photo.addAt(tapped(overlay, event));
-  setPlacing(false);
-};
+overlay.onclick = (event) => placing && place(tapped(overlay, event));
 document.onpaste = (event) => receive(event.clipboardData.files[0]);
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {

@@ -1,6 +1,7 @@
 // A player's screen: the ruling, the scores and a buzzer.
 
 import { followBoard } from "./board.js";
+import { openColours } from "./colours.js";
 import { keepAwake } from "./device.js";
 import { listeningSign } from "./dispute/listening.js";
 import { muteButton } from "./dispute/speech.js";
@@ -10,8 +11,9 @@ import { serverTime } from "./game/clock.js";
 import { evidence } from "./game/evidence.js";
 import { openGuess } from "./game/guess.js";
 import { buzzerKey } from "./game/joining.js";
+import { onPress } from "./game/pressing.js";
 import { alarmOf, banner, scoreboard } from "./game/scores.js";
-import { openPage } from "./game/sheet.js";
+import { closeSheet, openPage, openSheet } from "./game/sheet.js";
 import { announce } from "./game/sounds.js";
 import { state, update, watch } from "./game/state.js";
 
@@ -22,25 +24,24 @@ const buzzer = byId("buzz");
 const sign = html("div", { id: "listening" });
 const send = (path, fields) => attempt(path, { key: buzzerKey(), ...fields }, BUZZ_SECONDS);
 
-async function buzz(event) {
-  const press = event.timeStamp;
+async function buzz(press) {
   navigator.vibrate?.(30);
   update({ press });
   await send("/page/buzz", { at: serverTime(press) });
   setTimeout(() => state.press === press && update({ press: null }), PRESSED_MS);
 }
 
-// A touch buzzes as it lands, not as it lifts. A click with no pointer is the keyboard's.
-buzzer.onpointerdown = buzz;
-buzzer.onclick = (event) => event.detail === 0 && buzz(event);
-buzzer.oncontextmenu = (event) => event.preventDefault();
+onPress(buzzer, buzz);
 
 function standing(now) {
   const { board, you, press } = now;
-  if (alarmOf(now) || !board.mayBuzz) return ["off", board.phase === "over" && !now.lost ? "The game is over" : "Wait"];
+  const { out, waits, lostBuzz } = board.players.find(({ name }) => name === you) ?? {};
+  if (board.phase === "over" && !now.lost) return ["off", "The game is over"];
+  if (alarmOf(now) || !board.mayBuzz) return ["off", lostBuzz ? "Your buzz was cancelled. Wait" : "Wait"];
+  if (waits) return ["off", `Wait ${waits} ${waits === 1 ? "second" : "seconds"}`];
   if (board.holder) return board.holder === you ? ["yours", "Take your cards"] : ["off", "Someone was quicker"];
-  if (board.players.some(({ name, out }) => name === you && out)) return ["off", "You sit out until the next set"];
-  return press ? ["pressed", "Buzzed…"] : ["ready", ""];
+  if (out) return ["off", "You sit out until the next set"];
+  return press ? ["pressed", "Buzzed…"] : ["ready", lostBuzz ? "Your buzz was cancelled. Buzz again" : ""];
 }
 
 watch(standing, (look, words) => {
@@ -54,17 +55,24 @@ watch(({ you }) => [you], (you) => {
   keepAwake(Boolean(you), "buzzer");
 });
 
-const mute = muteButton();
-watch(({ board }) => [board.phase === "over", board.mayGuess], (over, mayGuess) => redraw(byId("extras"),
-  over ? button("Report", () => openPage("The report", "/page/report"), { class: "primary" }) : button("No set?", () => send("/page/claim")),
+function notMe() {
+  closeSheet();
+  update({ changing: true });
+}
+
+const openMenu = () => openSheet("More", html("div", { class: "menu" },
+  byId("joining").querySelector("a").cloneNode(true), muteButton(), button("Not me", notMe)));
+
+watch(({ board }) => [board.phase === "over", board.mayClaim, board.mayGuess], (over, mayClaim, mayGuess) => redraw(byId("extras"),
+  over ? button("Report", () => openPage("The report", "/page/report"), { class: "primary" }) : button("No set?", () => send("/page/claim"), { disabled: mayClaim ? null : "" }),
   mayGuess && button("Name the card", () => openGuess([], (_, card) => send("/page/guess", { card })), { class: "primary" }),
-  mute,
-  button("Not me", () => update({ changing: true }))));
+  button("Colours", () => openColours({ asksInk: false })),
+  button("More", openMenu)));
 
 watch(({ board }) => [board.listening], (listening) => listeningSign(sign, listening));
 
 byId("joining").before(banner);
-byId("seated").prepend(scoreboard());
-byId("seated").append(sign, evidence);
+byId("seated").prepend(scoreboard(), evidence);
+byId("seated").append(sign);
 announce({ aloud: false });
 followBoard(buzzerKey);

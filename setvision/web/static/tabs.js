@@ -1,8 +1,9 @@
 // The page's tabs. The address says which is open, so a reload and the back button keep their place.
 
+import { openColours } from "./colours.js";
 import { byId, showProblem } from "./dom.js";
 
-const links = [...byId("tabs").querySelectorAll("a")];
+const links = [...byId("tabs").querySelectorAll("a[href^='#']")];
 
 export const openTab = () => (links.find((link) => link.hash === location.hash) ?? links[0]).hash.slice(1);
 
@@ -16,6 +17,8 @@ export function onTab(name, follow) {
 
 for (const link of links) {
   const name = link.hash.slice(1);
+  // Going to the same address looks like Back to a closed dialog's spare entry, which would leave the tab.
+  link.addEventListener("click", (event) => link.hash === location.hash && event.preventDefault());
   onTab(name, (open) => {
     byId(`${name}-view`).hidden = !open;
     if (open) link.setAttribute("aria-current", "page");
@@ -23,3 +26,4 @@ for (const link of links) {
   });
 }
 window.addEventListener("hashchange", () => showProblem(null));
+byId("colours").onclick = () => openColours({ asksInk: true });

@@ -1,15 +1,16 @@
-// What Photo, Live and Practice are asked in: the variant, and the word for red ink.
+// What Photo and Live are asked in: the variant, and the word for red ink.
 
 import { request } from "./api.js";
 import { Choice, labelled, redChoice, stored } from "./choices.js";
-import { button, byId, html, openDialog } from "./dom.js";
+import { button, html } from "./dom.js";
+import { closeSheet, openSheet } from "./game/sheet.js";
 
 // It lasts as long as the browser's tab: on another evening, UltraSet would be a surprise.
-const variantChoice = new Choice("variant", "Look for", [["set", "Sets"], ["ultraset", "UltraSets"]], "sessionStorage");
+export const variantChoice = new Choice("variant", "Look for", [["set", "Sets"], ["ultraset", "UltraSets"]], "sessionStorage");
 const unchosen = () => stored("variant", "sessionStorage") === null;
 let known = !unchosen();
 
-request("/page/terms").then(({ variant }) => {
+export const askUsualTerms = () => request("/page/terms").then(({ variant }) => {
   known = true;
   if (unchosen()) variantChoice.set(variant);
 }, () => {});
@@ -25,11 +26,11 @@ export function onTerms(follow) {
   for (const choice of [variantChoice, redChoice]) choice.onChange(follow);
 }
 
-byId("terms").append(html("div", { class: "stack" },
-  html("h1", {}, "Options"),
+const options = [
   labelled(variantChoice),
   html("p", { class: "quiet" }, "An UltraSet is four cards: two pairs that the same fifth card would complete."),
   labelled(redChoice),
-  button("Done", () => byId("terms").close(), { class: "primary" })));
+  button("Done", closeSheet, { class: "primary" }),
+];
 
-export const openTerms = () => openDialog(byId("terms"));
+export const openTerms = () => openSheet("Options", options);

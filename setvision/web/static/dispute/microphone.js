@@ -1,6 +1,7 @@
 // Sends what the microphone hears, stamped on the server's clock as frames are, so that a slow link cannot shift it.
 
 import { request } from "../api.js";
+import { useSound } from "../device.js";
 import { serverTime } from "../game/clock.js";
 
 const RATE = 16000;
@@ -24,9 +25,10 @@ export class Microphone {
     try {
       // The filters for calls would delay a shout and flatten it.
       const audio = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
+      useSound({ records: true });
       this.stream = await navigator.mediaDevices.getUserMedia({ audio });
       if (this.stopped) return this.stop();
-      await this.context.audioWorklet.addModule("/static/dispute/microphone-worklet.js");
+      await this.context.audioWorklet.addModule(new URL("microphone-worklet.js", import.meta.url));
       this.node = new AudioWorkletNode(this.context, "microphone",
         { channelCount: 1, channelCountMode: "explicit", processorOptions: { rate: RATE, pieceSeconds: PIECE_SECONDS } });
       this.node.port.onmessage = ({ data }) => this.heard(data);
@@ -49,7 +51,10 @@ export class Microphone {
   }
 
   stop() {
-    if (!this.stopped) this.context.close();
+    if (!this.stopped) {
+      this.context.close();
+      useSound({ records: false });
+    }
     Object.assign(this, { stopped: true, waiting: [] });
     this.stream?.getTracks().forEach((track) => track.stop());
   }

@@ -1,6 +1,7 @@
 // Plays a replay. While its sound plays, the pictures follow the sound's clock.
 
 import { button, html, setText } from "../dom.js";
+import { send } from "../place.js";
 import { Reel } from "./reel.js";
 import { screen } from "./screen.js";
 import { pin, timeline } from "./timeline.js";
@@ -9,8 +10,8 @@ const SLOW = 0.5; // Safari silences anything slower.
 const RUN_UP_SECONDS = 2.5;
 
 // The whole file is fetched, because Safari cannot seek in what a server sends without ranges.
-async function loadSound(audio, call) {
-  const response = await fetch("/page/replay-sound", { method: "POST", body: JSON.stringify({ call }) });
+async function loadSound(audio, { game, call }) {
+  const response = await send("/page/replay-sound", { method: "POST", body: JSON.stringify({ game, call }) });
   if (!response.ok) throw new Error(response.statusText);
   audio.src = URL.createObjectURL(await response.blob());
 }
@@ -78,23 +79,23 @@ export function player(replay) {
   const moment = (mark) => button([html("bdi", {}, mark.label), html("span", { class: "quiet figures" }, pin(mark.kind), `${mark.time.toFixed(2)} s`)],
     () => seek(frames[mark.frame].time));
   const strip = timeline(replay, length, { seek, step });
-  const [playButton, slowButton] = [button("Play", () => play(1), { class: "primary" }), button("Slow", () => play(SLOW))];
+  const [playButton, slowButton] = [button("Play", () => play(1), { class: "play" }), button("Slow", () => play(SLOW))];
   const zoomButton = button("Closer", () => {
     zoomButton.setAttribute("aria-pressed", (zoomed = !zoomed));
     draw();
-  }, { class: "zoom", "aria-pressed": false });
+  }, { "aria-pressed": false });
 
-  const element = html("div", { class: "player" },
-    html("div", { class: "screen" }, picture.canvas, clock, status, picture.canZoom && zoomButton),
-    html("div", {}, strip.element,
-      html("div", { class: "controls" }, button("‹", () => step(-1), { "aria-label": "One frame back" }), playButton, slowButton,
-        button("›", () => step(1), { "aria-label": "One frame on" })),
-      html("div", { class: "moments" }, replay.decides && button("Deciding frame", () => seek(frames[deciding].time), { class: "deciding" }),
-        marks.map(moment))),
-    audio);
+  // Where hands raced, their lanes are the evidence, and are not put away.
+  const element = [html("div", { class: "screen" }, picture.canvas, clock, status, playButton, audio), strip.isRace && strip.element];
+  const tools = [
+    !strip.isRace && strip.element,
+    html("div", { class: "controls" }, button("‹", () => step(-1), { "aria-label": "One picture back" }), slowButton, picture.canZoom && zoomButton,
+      button("›", () => step(1), { "aria-label": "One picture on" })),
+    html("div", { class: "moments" }, replay.decides && button("First touch", () => seek(frames[deciding].time), { class: "deciding" }), marks.map(moment)),
+  ];
 
   reel.load();
-  if (replay.waveform.length) loadSound(audio, replay.call).then(() => speed && playSound(), () => {
+  if (replay.waveform.length) loadSound(audio, replay).then(() => speed && playSound(), () => {
     soundTrouble = "The sound did not load. Open the replay again.";
     draw();
   });
@@ -105,5 +106,5 @@ export function player(replay) {
     seek(time);
     URL.revokeObjectURL(audio.src);
   }
-  return { element, close };
+  return { element, tools, close };
 }

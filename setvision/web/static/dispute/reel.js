@@ -65,7 +65,7 @@ export class Reel {
   }
 
   async fetch(indices, sharp) {
-    const { pictures } = await request("/page/replay-frames", { call: this.replay.call, indices, sharp });
+    const { pictures } = await request("/page/replay-frames", { game: this.replay.game, call: this.replay.call, indices, sharp });
     const images = await Promise.all(pictures.map(decoded));
     indices.forEach((index, place) => (sharp ? this.sharp : this.small).set(index, images[place]));
     if (this.sharp.size > SHARP_KEPT) this.sharp.delete(this.sharp.keys().next().value);

@@ -1,40 +1,36 @@
 // A ruling's evidence: its cards as the camera saw them, and a row for each feature.
 
 import { request } from "../api.js";
-import { symbols } from "../cards.js";
-import { button, html, redraw, svg } from "../dom.js";
+import { featurePicture, upright } from "../cards.js";
+import { button, capitalised, html, redraw } from "../dom.js";
 
 const SIGNS = { holds: "✓", broken: "✕", unsure: "?" };
 const RETRY_MS = 2000;
 
-const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-
-const drawn = (card, red) => svg("svg", { class: "drawn", viewBox: "0 0 56 84", role: "img", "aria-label": `A drawing of ${card.name}` },
-  symbols(card, `translate(48 ${42 - 12 * card.number}) rotate(90)`, red));
-
 // A drawing shows what was read and proves nothing, so it never passes for the camera's picture.
 function shown(card, picture, red) {
-  const standIn = () => html("div", {}, drawn(card, red), html("small", {}, "drawn"));
-  return picture ? html("img", { src: picture, alt: card.name, onerror: ({ target }) => target.replaceWith(standIn()) }) : standIn();
+  const standIn = () => html("div", {}, upright(card, red), html("small", {}, "drawn"));
+  return picture ? upright(card, red, picture, { onerror: ({ target }) => target.parentNode.replaceWith(standIn()) }) : standIn();
 }
 
-function featureRow({ feature, words, state, summary }, paired) {
+function featureRow({ feature, words, state, summary }, { cards, paired, red }) {
   const odd = (word) => state === "broken" && !paired && words.filter((other) => other === word).length === 1;
-  return html("tr", { class: state },
+  return html("tr", { class: `${feature} ${state}` },
     html("th", { scope: "row" }, capitalised(feature)),
-    words.map((word) => html("td", {}, odd(word) ? html("mark", {}, word) : word)),
+    words.map((word, index) => html("td", {},
+      html(odd(word) ? "mark" : "span", { class: "value" }, featurePicture(feature, cards[index][feature], red), html("span", {}, word)))),
     html("td", { class: "sign" }, html("span", { role: "img", "aria-label": summary, title: summary }, SIGNS[state])));
 }
 
 function link({ needs, red }) {
   const leads = needs.length === 1 ? ["Both pairs need"] : ["The left pair needs", "The right pair needs"];
   return html("div", { class: "needs" }, needs.map((card, index) =>
-    html("p", {}, drawn(card, red), html("span", {}, `${leads[index]} `, html("b", {}, card.name)))));
+    html("p", {}, upright(card, red), html("span", {}, `${leads[index]} `, html("b", {}, card.name)))));
 }
 
 function reasons({ rows, paired }) {
   const rule = paired ? "An UltraSet is two pairs that the same fifth card would each make into a set."
-    : "In a set, each feature is the same on all three cards, or different on all three.";
+    : "In a set, each row is all the same or all different. Two and one is no good.";
   return html("div", { class: "reasons", hidden: "" },
     html("ul", {}, rows.map(({ feature, phrase, state }) => html("li", { class: state }, html("b", {}, `${capitalised(feature)}: `), `${phrase}.`))),
     html("p", { class: "quiet" }, rule));
@@ -54,7 +50,7 @@ export function rulingCard(ruling, pictures = []) {
       html("thead", {}, html("tr", {}, html("td", { class: "ask" }, rows.length > 0 && toggle),
         cards.map((card) => html("th", { scope: "col" }, shown(card, card.picture ?? pictures[card.index], red))),
         html("td", { class: "sign" }))),
-      html("tbody", {}, rows.map((each) => featureRow(each, paired)))),
+      html("tbody", {}, rows.map((each) => featureRow(each, ruling)))),
     needs.length > 0 && link(ruling),
     note && html("p", { class: "note" }, note),
     why);
@@ -72,7 +68,7 @@ export async function showRuling(element, call, game) {
   if (before?.which !== asked.which) redraw(element); // Another take's cards must not stand under this one's headline.
   if (!call) return;
   try {
-    const ruling = await request(`/page/ruling?call=${call.number}`);
+    const ruling = await request(`/page/ruling?${new URLSearchParams({ call: call.number, game })}`);
     if (wanted.get(element) === asked) redraw(element, ruling.cards.length > 0 && rulingCard(ruling));
   } catch (error) {
     if (wanted.get(element) !== asked) return;

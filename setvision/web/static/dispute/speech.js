@@ -4,6 +4,7 @@ import { button } from "../dom.js";
 
 const synthesis = window.speechSynthesis;
 const MUTED_KEY = "muted";
+const APPLES_OWN = /^(Samantha|Daniel|Karen|Moira|Rishi|Tessa)/;
 
 let muted = remembered();
 
@@ -17,11 +18,14 @@ function remembered(value) {
   }
 }
 
-// macOS lists joke voices by name before its real ones, so the first English voice is the last choice.
+const languageOf = (voice) => voice.lang.replace("_", "-"); // Android writes en_GB.
+
+// Apple lists joke voices by name before its real ones, and Safari calls every one of them the default.
 function localVoice() {
-  const voices = (synthesis?.getVoices() ?? []).filter((voice) => voice.localService && /^en\b/.test(voice.lang.replace("_", "-")));
-  return voices.find((voice) => voice.default) ?? voices.find((voice) => /^(Samantha|Daniel|Karen)/.test(voice.name))
-    ?? voices.find((voice) => voice.lang === navigator.language) ?? voices[0];
+  const voices = (synthesis?.getVoices() ?? []).filter((voice) => voice.localService && /^en\b/.test(languageOf(voice)));
+  const [defaults, known] = [voices.filter((voice) => voice.default), voices.filter((voice) => APPLES_OWN.test(voice.name))];
+  const best = defaults.length === 1 ? defaults : known.length ? known : voices;
+  return best.find((voice) => languageOf(voice).toLowerCase() === navigator.language.toLowerCase()) ?? best[0];
 }
 
 export const isMuted = () => muted;
@@ -31,7 +35,7 @@ export function speak(text) {
   const voice = localVoice();
   if (muted || !voice) return;
   synthesis.cancel();
-  synthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));
+  synthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: languageOf(voice) }));
 }
 
 export function muteButton() {

@@ -44,5 +44,5 @@ export function timeline(replay, length, { seek, step }) {
     playhead.style.cssText = at(time);
     element.setAttribute("aria-valuenow", time.toFixed(2));
   };
-  return { element, show };
+  return { element, show, isRace: lanes.length > 1 };
 }

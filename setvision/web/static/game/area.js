@@ -33,7 +33,7 @@ function place(to) {
 
 async function choose() {
   held += 1;
-  const done = await act({ action: "area", box }, { repeats: true });
+  const done = await act({ action: "choose_area", box }, { repeats: true });
   held -= 1;
   if (!done && state.sight?.area) place(state.sight.area);
 }

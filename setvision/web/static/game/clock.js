@@ -5,6 +5,7 @@ import { request } from "../api.js";
 const TRIPS_KEPT = 150;
 const TRIPS_TO_START = 50;
 const DRIFT = 1e-4; // Two cheap clocks part by at most this many seconds a second.
+const SLEEP_SECONDS = 0.05; // Trips disagree by less when a clock merely moves in steps, as on Windows.
 const WALL_SLACK = 0.002; // Browsers round their clocks.
 
 let trips = [];
@@ -27,7 +28,7 @@ function learn(asked, { received, sent, wall }) {
   const trip = { at, low: sent - at, high: received - asked };
   trips = [...trips.slice(1 - TRIPS_KEPT), trip];
   let [low, high] = bounds();
-  if (low > high) { // A clock stood still while its device slept.
+  if (low - high > SLEEP_SECONDS) { // A clock stood still while its device slept.
     [trips, low, high] = [[trip], trip.low, trip.high];
     synchronise();
   }

@@ -1,19 +1,19 @@
 // The cards of the latest ruling. Once the banner has moved on, a caption says which take they were.
 
+import { face } from "../cards.js";
 import { showRuling } from "../dispute/ruling.js";
-import { html, setText } from "../dom.js";
+import { html, redraw, setText } from "../dom.js";
 import { watch } from "./state.js";
 
 const caption = html("p", { class: "quiet" });
 const cards = html("div");
+const lastCard = html("div", { id: "last-card" });
 
-export const evidence = html("div", { id: "evidence" }, caption, cards);
+export const evidence = html("div", { id: "evidence" }, caption, cards, lastCard);
 
-// A take that was refused is the one that gets argued over, so its cards come first.
-watch(({ board }) => [board.ruling?.caption === "" && board.banner.tone !== "set"], (refused) => evidence.classList.toggle("disputed", refused));
-
-watch(({ board }) => [board.ruling, board.game], (ruling, game) => {
-  evidence.hidden = !ruling;
-  setText(caption, ruling?.caption ?? "");
+watch(({ board }) => [board.ruling, board.game, board.lastCard, board.red], (ruling, game, last, red) => {
+  evidence.hidden = !ruling && !last;
+  setText(caption, last ? "The last card" : ruling?.caption ?? "");
+  redraw(lastCard, last && face(last, { red }));
   showRuling(cards, ruling && { number: ruling.number, outcome: ruling.outcome }, game);
 });

@@ -19,6 +19,7 @@ export function fairGame(players, inForce, apply) {
     const waits = (given) => JSON.stringify(players.map((name) => new Map(Object.entries(given)).get(name) ?? 0));
     const suggested = Object.keys(handicap ?? {}).length > 0;
     element.hidden = false;
+    element.classList.toggle("last", !suggested);
     redraw(element, html("p", {}, text), suggested && (waits(handicap) === waits(inForce)
       ? html("span", { class: "chip" }, "In use") : button("Use it", () => apply(handicap), { class: "primary" })));
   });

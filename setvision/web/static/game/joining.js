@@ -19,7 +19,7 @@ const join = reporting(async (name, anyway = false) => {
     const joined = await request("/page/join", { name, key: buzzerKey(), anyway });
     tabSeat.set(joined);
     lastSeat.set(joined);
-    update({ you: joined.name, changing: false });
+    update({ you: joined.asking ? null : joined.name, asking: joined.asking, changing: false });
     byId("buzz").focus();
   } catch (error) {
     if (error.status !== HAS_A_BUZZER) throw error;
@@ -43,12 +43,20 @@ watch(({ board }) => [people(board).map(({ name, buzzer }) => ({ name, buzzer })
     button([html("bdi", {}, name), buzzer && html("span", { class: "chip" }, "has a buzzer")], () => join(name))));
 });
 
-watch(({ you, changing }) => [you, changing], (you, changing) => {
-  if (you) tabSeat.set({ ...seat(), name: you });
+watch(({ board }) => [board.limits.letters], (letters) => (byId("join").player.maxLength = letters));
+
+function whyUnseated(asking) {
+  if (asking) return `The host is being asked to add ${seat().name}. If you are in the game already, pick your name.`;
+  return seat()?.asking ? `The host did not add ${seat().name}. Pick your name.` : "This buzzer is no longer in the game. Pick your name to join again.";
+}
+
+watch(({ you, asking, changing }) => [you, asking, changing], (you, asking, changing) => {
+  if (you) tabSeat.set({ key: buzzerKey(), name: you });
   byId("joining").hidden = Boolean(you) && !changing;
   byId("seated").hidden = !byId("joining").hidden;
-  byId("unseated").hidden = Boolean(you) || !tabSeat.value;
-  setText(byId("unseated"), "This buzzer is no longer in the game. Pick your name to join again.");
-  const free = state.board.players.some(({ name, buzzer }) => name === tabSeat.value?.name && !buzzer);
+  document.querySelector("main").classList.toggle("seated", !byId("seated").hidden);
+  byId("unseated").hidden = Boolean(you) || !(tabSeat.value || asking);
+  setText(byId("unseated"), whyUnseated(asking));
+  const free = people(state.board).some(({ name, buzzer }) => name === tabSeat.value?.name && !buzzer);
   if (!you && free) join(tabSeat.value.name); // The server was started afresh with the same players.
 });

@@ -1,55 +1,78 @@
 // The second step: who plays. Also what the host can do for one player.
 
 import { request } from "../api.js";
-import { button, html, redraw, reporting } from "../dom.js";
+import { button, html, redraw, reporting, setText } from "../dom.js";
+import { alone } from "../place.js";
 import { act } from "./acts.js";
+import { seatChoice } from "./seats.js";
 import { closeSheet, openSheet } from "./sheet.js";
-import { people, state, update, watch } from "./state.js";
+import { callersOf, namesOf, people, state, update, watch } from "./state.js";
 
-const MOST_PLAYERS = 8;
-const NAME = { name: "player", maxlength: 40, required: "", autocomplete: "off", autocapitalize: "words", enterkeyhint: "done" };
+const NAME = { name: "player", required: "", autocomplete: "off", autocapitalize: "words", enterkeyhint: "done" };
 
-const closing = (fields) => () => {
+// The action is for the game that the dialog was opened in.
+const closing = (fields, game = state.board.game) => () => {
   closeSheet();
-  act(fields);
+  act({ ...fields, game });
 };
 
 function confirmRemoval(player) {
   openSheet(`Remove ${player}?`, html("div", { class: "row" },
-    button("Keep", closeSheet), button("Remove", closing({ action: "remove-player", player }), { class: "danger" })));
+    button("Keep", closeSheet), button("Remove", closing({ action: "remove_player", player }), { class: "danger" })));
 }
 
 export function openPlayer(player) {
-  const newName = html("input", { ...NAME, value: player, "aria-label": "A new name" });
+  const { board } = state;
+  const [hasPlayed, staysOn] = [callersOf(board), namesOf(board)].map((names) => names.includes(player));
+  const newName = html("input", { ...NAME, maxlength: board.limits.letters, value: player, "aria-label": "A new name" });
   const rename = (event) => {
     event.preventDefault();
-    closing({ action: "rename-player", player, name: newName.value })();
+    closing({ action: "rename_player", player, name: newName.value }, board.game)();
   };
   openSheet(player, [
-    state.board.started && html("div", { class: "row" },
+    board.started && hasPlayed && html("div", { class: "row" },
       button("Give a point", closing({ action: "adjust", player, points: 1 })),
       button("Take a point", closing({ action: "adjust", player, points: -1 })),
-      button("Wrong call", closing({ action: "wrong-call", player }))),
-    html("form", { class: "entry", onsubmit: rename }, newName, html("button", {}, "Rename")),
-    button("Remove from the game", () => confirmRemoval(player), { class: "danger" }),
+      board.allowed.includes("wrong_call") && button("Wrong call", closing({ action: "wrong_call", player }))),
+    board.phase === "over" && html("p", { class: "quiet" }, staysOn ? "A new name, or leaving, is for the next game." : "They are not in the next game under this name."),
+    staysOn && [
+      html("form", { class: "entry", onsubmit: rename }, newName, html("button", {}, "Rename")),
+      seatChoice(player, (x, y) => closing({ action: "move_seat", player, x, y }, board.game)()),
+      button("Remove from the game", () => confirmRemoval(player), { class: "danger" }),
+    ],
   ]);
 }
 
 const list = html("ul", { id: "player-list" });
 const name = html("input", { ...NAME, "aria-label": "A player's name", placeholder: "A player's name" });
 
-async function add(event) {
-  event.preventDefault();
-  const typed = name.value;
+let adding = Promise.resolve(true);
+
+// Resolves to false if the name in the box was refused, and is back in it.
+export function addTypedName() {
+  const typed = name.value.trim();
   name.value = "";
-  if (await act({ action: "add-player", name: typed })) update({ seating: typed.trim() });
-  else name.value ||= typed;
+  if (!typed) return adding.then(() => !name.value);
+  adding = act({ action: "add_player", name: typed }).then((added) => {
+    if (added) update({ seating: typed });
+    else name.value ||= typed;
+    return added;
+  });
+  return adding;
+}
+
+function add(event) {
+  event.preventDefault();
+  addTypedName();
 }
 
 const form = html("form", { class: "entry", onsubmit: add }, name, html("button", { class: "primary" }, "Add"));
+const full = html("p", { class: "note", role: "status" });
 
-watch(({ board, seating }) => [people(board).map(({ name, buzzer }) => ({ name, buzzer })), seating], (players, seating) => {
-  form.hidden = players.length >= MOST_PLAYERS;
+watch(({ board, seating }) => [people(board).map(({ name, buzzer }) => ({ name, buzzer })), seating, board.limits], (players, seating, limits) => {
+  [form.hidden, name.maxLength] = [players.length >= limits.players, limits.letters];
+  full.hidden = !form.hidden;
+  setText(full, `The table is full: ${limits.players} players is the most. Remove one to add another.`);
   redraw(list, players.map(({ name, buzzer }) => html("li", {},
     html("bdi", { title: name }, name),
     buzzer && html("span", { class: "chip" }, "buzzer"),
@@ -70,7 +93,8 @@ export const openInvitation = reporting(async () => {
   ]);
 });
 
-export const playersPanel = html("div", { class: "stack" }, form, list,
+export const playersPanel = html("div", { class: "stack" }, form, full, list,
   html("div", { class: "aside" },
-    html("p", { class: "quiet" }, "A take goes to the seat that the hand came from. Phones as buzzers are optional."),
-    button("Buzzers", openInvitation)));
+    html("p", { class: "quiet" }, "The point goes to the seat that the hand came from. ",
+      alone ? "Buzzers on other phones need setvision on a computer." : "Phones as buzzers are optional."),
+    !alone && button("Buzzers", openInvitation)));

@@ -1,4 +1,4 @@
-// The third step: the game to play, and the house rules. Every choice is from a list, so none can be refused for its form.
+// The third step: the house rules, and the game to play. The server sends the form, with the action behind each choice.
 
 import { redChoice } from "../choices.js";
 import { html, redraw } from "../dom.js";
@@ -6,92 +6,47 @@ import { act } from "./acts.js";
 import { fairGame } from "./handicap.js";
 import { namesOf, state, watch } from "./state.js";
 
-const setRules = (rules) => act({ action: "rules", rules }, { repeats: true });
-const secondsWord = (seconds) => `${seconds} second${seconds === 1 ? "" : "s"}`;
-
-// A rules file may hold a time that the list lacks.
-const times = (usual, now, word) => [...new Set([...usual, now])].sort((a, b) => a - b).map((seconds) => [seconds, word(seconds)]);
+const setRules = (rules) => act({ action: "set_rules", rules }, { repeats: true });
 
 let pending = 0;
 let skipped = false;
+let waits = {}; // With any that are still on their way.
 
 // The form is drawn again only when no change is on its way, or an older answer would flick a newer choice back.
-async function change(rules) {
+async function change(fields) {
+  if (fields.rules?.colour_name !== undefined) redChoice.set(fields.rules.colour_name || null);
   pending += 1;
-  const done = await setRules(rules);
+  const done = await act(fields, { repeats: true });
   pending -= 1;
   if (!pending && (!done || skipped)) draw();
 }
 
-function choice(label, options, now, changes) {
-  const onchange = ({ target }) => change(changes(options[target.selectedIndex][0]));
-  return html("label", {}, html("bdi", {}, label),
-    html("select", { onchange }, options.map(([value, text]) => html("option", { selected: value === now ? "" : null }, text))));
-}
+const changeWaits = (handicap) => change({ action: "set_rules", rules: { handicap: (waits = handicap) } });
 
-const rule = (rules, key, label, options) => choice(label, options, rules[key], (value) => ({ [key]: value }));
-
-const toggle = (rules, key, label) => html("label", {}, html("span", {}, label),
-  html("input", { type: "checkbox", checked: rules[key] ? "" : null, onchange: ({ target }) => change({ [key]: target.checked }) }));
-
-function deck(rules, red) {
-  const shared = [red, "green", "purple", "solid", "patterned", "empty", "ovals", "squiggles", "diamonds", "rectangles", "one", "two", "three"];
-  const isNow = (word) => [word, word.replace(/s$/, "")].includes(rules.quick_start.replace(/^(red|orange)$/, red));
-  const words = rules.quick_start && !shared.some(isNow) ? [...shared, rules.quick_start] : shared;
-  const cards = (word) => (["one", "two", "three"].includes(word) ? `${word}s` : word);
-  const options = [["", "All 81"], ["beginner", "Beginners: 27 solid"], ...words.map((word) => [word, `Quick start: ${cards(word)}`])];
-  return choice("Cards", options, rules.beginner ? "beginner" : words.find(isNow) ?? "", (value) =>
-    ({ beginner: value === "beginner", quick_start: value === "beginner" ? "" : value }));
-}
-
-const note = (text) => text && html("p", { class: "quiet" }, text);
-const group = (title, ...rows) => html("fieldset", { class: "panel" }, html("legend", {}, title), rows);
-
-function game({ rules, red, joined }, players) {
-  const ultra = rules.variant === "ultraset";
-  return group("The game",
-    choice("Which game", [["set", "SET"], ["ultraset", "UltraSet"]], rules.variant, (variant) => ({ variant, ...(variant === "ultraset" && { last_card_down: false }) })),
-    note(ultra && "Take four cards: two pairs that the same fifth card would each make into a set."),
-    deck(rules, red),
-    note((rules.quick_start || rules.beginner) && `Before you start, put the other cards away and deal ${rules.beginner ? "twelve" : "nine"} of these 27.`),
-    !ultra && toggle(rules, "last_card_down", "Deal the last card face down"),
-    html("label", {}, html("span", {}, "The game had begun before filming"),
-      html("input", { type: "checkbox", checked: joined ? "" : null, onchange: ({ target }) => act({ action: "joined", on: target.checked }) })),
-    (players.length <= 1 || rules.computer_after > 0) && [
-      rule(rules, "computer_after", "Solitaire against", times([0, 10, 20, 30, 45, 60, 120], rules.computer_after, (seconds) => (seconds ? `the computer, ${seconds} s` : "the clock"))),
-      note(rules.computer_after > 0 && `The computer takes the point for any set that lies for ${secondsWord(rules.computer_after)}.`),
-    ]);
-}
-
-const houseRules = (rules) => group("House rules",
-  rule(rules, "penalty", "A wrong call costs", [["point", "a point"], ["sit-out", "sitting out"], ["none", "nothing"]]),
-  rule(rules, "buzz_seconds", "Time to take after a buzz", times([3, 5, 8, 10, 15, 30], rules.buzz_seconds, secondsWord)),
-  rule(rules, "hint_after", "Hints", times([0, 15, 30, 60, 120], rules.hint_after, (seconds) => (seconds ? `every ${secondsWord(seconds)}` : "when asked for"))),
-  toggle(rules, "wait_for_deal", "No grabbing until the deal is complete"),
-  toggle(rules, "announce_no_set", "Say when there is no set"),
-  choice("Call the red ink", [["", "as it looks"], ["red", "red"], ["orange", "orange"]], rules.colour_name, (word) => {
-    redChoice.set(word || null);
-    return { colour_name: word };
-  }));
-
-function handicaps(rules, players) {
-  const waits = new Map(Object.entries(rules.handicap));
-  return players.length > 1 && group("A fair game",
-    fairGame(players, rules.handicap, (handicap) => change({ handicap })),
-    note("A quick player's take counts only after this wait from each deal."),
-    html("div", { class: "waits" }, players.map((name) => choice(name, times([0, 2, 3, 5, 8, 10, 15, 20, 30], waits.get(name) ?? 0, (seconds) => (seconds ? `waits ${secondsWord(seconds)}` : "no wait")),
-      waits.get(name) ?? 0, (seconds) => ({ handicap: Object.fromEntries(waits.set(name, seconds)) })))));
+function formRow({ note, label, chosen, choices, switch: isSwitch }) {
+  if (note) return html("p", { class: "quiet" }, note);
+  const isWait = Boolean(choices[0].sends.rules?.handicap);
+  const pick = ({ sends }) => (isWait ? changeWaits({ ...waits, ...sends.rules.handicap }) : change(sends));
+  return html("label", { class: isWait ? "wait" : null }, html("bdi", {}, label), isSwitch
+    ? html("input", { type: "checkbox", checked: chosen ? "" : null, onchange: ({ target }) => pick(choices[Number(target.checked)]) })
+    : html("select", { onchange: ({ target }) => pick(choices[target.selectedIndex]) },
+      choices.map(({ text }, index) => html("option", { selected: index === chosen ? "" : null }, text))));
 }
 
 export const rulesPanel = html("form", { id: "rules", onsubmit: (event) => event.preventDefault() });
 
 function draw() {
-  const [{ rules }, players] = [state.board, namesOf(state.board)];
+  const { board, step } = state;
   skipped = pending > 0;
-  if (state.step === "rules" && !skipped) redraw(rulesPanel, game(state.board, players), houseRules(rules), handicaps(rules, players));
+  if (step !== "rules" || skipped) return;
+  waits = board.rules.handicap;
+  redraw(rulesPanel,
+    board.phase === "over" && html("p", { class: "note" }, "These rules are for the next game."),
+    board.lineup.length > 1 && fairGame(namesOf(board), waits, changeWaits),
+    board.rulesForm.map(({ title, rows }) => html("fieldset", { class: "panel" }, html("legend", {}, title), rows.map(formRow))));
 }
 
-watch(({ board, step }) => [board.rules, namesOf(board), board.red, board.joined, step], draw);
+watch(({ board, step }) => [board.rulesForm, step], draw);
 
 // The word chosen for red ink anywhere on this device holds for the game too.
 export function shareColourName() {

@@ -1,15 +1,14 @@
 // The ruling and the scores, which every screen shows.
 
-import { button, html, redraw, setText, showBanner } from "../dom.js";
+import { celebrate } from "../confetti.js";
+import { button, clockText, html, redraw, setText, showBanner } from "../dom.js";
 import { watch } from "./state.js";
 
 const SIZES = [1, 0.88, 0.77, 0.67, 0.58, 0.5, 0.42, 0.35];
 
 // What is wrong, if this screen cannot be trusted or the referee cannot see.
 export function alarmOf({ board, lost }) {
-  if (!lost) return board?.alarm ?? null;
-  const [, headline, detail] = lost.match(/^([^.]*\.?)\s*(.*)$/s);
-  return { headline, detail, tone: "unsure" };
+  return lost ? { ...lost, tone: "unsure" } : board?.alarm ?? null;
 }
 
 export const banner = html("div", { id: "banner", class: "banner", role: "status" });
@@ -25,25 +24,34 @@ function fit() {
 new ResizeObserver(fit).observe(banner);
 
 // An old "Play on." must never stand while the game is out of sight.
-watch((state) => [alarmOf(state) ?? state.board.banner], ({ tone, headline, detail }) => {
-  showBanner(banner, tone, headline, detail);
+watch((state) => [alarmOf(state) ?? state.board.banner, !alarmOf(state) && state.board.players.some(({ won }) => won)], ({ tone, headline, detail }, isWon) => {
+  const isCountdown = tone === "plain" && (headline + detail).replace(/\d/g, "") === banner.textContent.replace(/\d/g, "");
+  banner.setAttribute("aria-live", isCountdown ? "off" : "polite"); // Or a screen reader would talk over every second.
+  showBanner(banner, isWon ? `${tone} won` : tone, headline, detail);
   fit();
 });
 
-function tile({ name, score, wins, out, seat }, holder, you, onPlayer) {
+function tile({ name, score, wins, out, seat, waits, won }, holder, you, onPlayer) {
   const parts = [
-    html("bdi", { title: name }, name),
+    html("bdi", { title: name, style: `--letters:${Math.max(...name.split(" ").map((word) => word.length))}` }, name),
     html("b", { class: "figures" }, String(score)),
-    html("small", {}, out ? "sits out" : wins ? `won ${wins}` : ""),
+    html("small", {}, won ? "★ winner" : out ? "sits out" : waits ? `waits ${waits}` : wins ? `won ${wins}` : ""),
   ];
-  const marks = { class: ["tile", name === holder && "holder", name === you && "you", out && "out"].filter(Boolean).join(" ") };
+  const marks = { class: ["tile", name === holder && "holder", name === you && "you", out && "out", waits && "waiting", won && "winner"].filter(Boolean).join(" ") };
   return onPlayer && seat ? button(parts, () => onPlayer(name), marks) : html("div", marks, parts);
 }
+
+// Not for a game that was over when this screen opened.
+let wasOver = true;
+watch(({ board }) => [board.phase === "over", board.players.some(({ won }) => won)], (over, isWon) => {
+  if (isWon && !wasOver) celebrate();
+  wasOver = over && (isWon || wasOver);
+});
 
 // How long the game has run.
 export function gameClock(tag) {
   const element = html(tag, { class: "figures" });
-  watch(({ time }) => [Math.floor(time)], (seconds) => setText(element, `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`));
+  watch(({ time }) => [clockText(time)], (text) => setText(element, text));
   return element;
 }
 

@@ -1,7 +1,9 @@
 // One dialog for menus, a player's actions and reports. Leaving the page for them would stop the filming.
 
 import { button, html, openDialog, redraw } from "../dom.js";
-import { ignoreDoubleTaps } from "./acts.js";
+import { followMarks } from "../marks.js";
+import { showPage } from "../place.js";
+import { savingButtons } from "../saving.js";
 
 const dialog = html("dialog", { id: "sheet", "aria-labelledby": "sheet-title", onclick: ({ target }) => target === dialog && outside && dialog.close() });
 let outside = false;
@@ -10,7 +12,6 @@ dialog.addEventListener("pointerdown", ({ clientX: x, clientY: y }) => {
   const box = dialog.getBoundingClientRect();
   outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
 });
-ignoreDoubleTaps(dialog);
 document.body.append(dialog);
 
 export const closeSheet = () => dialog.open && dialog.close();
@@ -23,4 +24,9 @@ export function openSheet(title, content, { wide = false } = {}) {
   openDialog(dialog);
 }
 
-export const openPage = (title, src) => openSheet(title, html("iframe", { src, title }), { wide: true });
+export function openPage(title, path) {
+  const frame = html("iframe", { title });
+  openSheet(title, [frame, savingButtons(path, `setvision ${title}.html`)], { wide: true });
+  followMarks(frame);
+  showPage(frame, path);
+}

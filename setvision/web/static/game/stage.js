@@ -3,6 +3,7 @@
 import { html, redraw, setText, svg } from "../dom.js";
 import { video } from "../filming.js";
 import { centre, distance, drawOverlay, tapped } from "../overlay.js";
+import { alone } from "../place.js";
 import { areaBox } from "./area.js";
 import { choose } from "./pointing.js";
 import { seatAt, seats } from "./seats.js";
@@ -44,7 +45,7 @@ watch(({ filmsHere, sight }) => [filmsHere, !filmsHere && sight?.picture], (here
 watch(({ fresh }) => [fresh], (fresh) => still.classList.toggle("stale", !fresh));
 
 // Readings show while aiming. In play they would only cover the cards.
-watch(({ sight, fresh, step, chosen = [], board }) => [
+watch(({ sight, fresh, step, chosen, board }) => [
   fresh && sight && step !== "players" ? { ...sight, area: null, picture: null } : NOTHING, step, chosen.map(({ id }) => id), board.red,
 ], (sight, step, chosen, red) => {
   drawOverlay(marks, sight, { red, chosen, sets: [sight.marked], lettered: false, tags: Boolean(step), onCard: step ? null : choose });
@@ -59,9 +60,9 @@ function advice({ step, trouble, lost, sight, fresh, seating, board, filmsHere }
   if (lost) return ["", ""];
   if (trouble || board.cameraTrouble) return [trouble ?? board.cameraTrouble, "wrong"];
   if (step === "players" && seating) return [`Tap the edge of the picture where ${seating} sits.`, "ask"];
-  if (step === "players") return [board.players.length ? "To move a seat, tap its name, and then its place." : "", ""];
-  if (step === "camera" && (filmsHere || board.camera)) return [sight && fresh ? sight.status : "Waiting for the picture…", ""];
-  return ["", ""];
+  if (step === "players") return [board.lineup.length ? "To move a seat, tap its name, and then its place." : "", ""];
+  if (step !== "rules" && board.camera && sight?.tooSlow) return [sight.tooSlow + (alone ? "" : " If you film with a phone, move it nearer the Wi-Fi."), "unsure"];
+  return [step === "camera" && (filmsHere || board.camera) ? (sight && fresh ? sight.status : "Waiting for the picture…") : "", ""];
 }
 
 watch(advice, (text, tone) => {

@@ -3,16 +3,17 @@
 import { request } from "../api.js";
 import { face } from "../cards.js";
 import { store, stored } from "../choices.js";
+import { celebrate } from "../confetti.js";
 import { rulingCard } from "../dispute/ruling.js";
-import { button, html, redraw, reporting, setText, showBanner } from "../dom.js";
+import { button, clockText, html, redraw, reporting, setText, showBanner } from "../dom.js";
 import { sent } from "../photo-table.js";
 import { openTab } from "../tabs.js";
+import { spendTap } from "../taps.js";
 import { inTerms } from "../terms.js";
 
 const TICK_MS = 100;
 const LONGEST_TICK_MS = 2000; // A longer one means that the phone was asleep.
 
-const clockText = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const counted = (count, one, many) => `${count || "no"} ${count === 1 ? one : many}`;
 const bestKey = (drill, player) => `best ${drill} ${player}`;
 
@@ -28,13 +29,14 @@ export const cardButton = (card, table, onclick, attributes) =>
 export class Drill {
   constructor(terms, { board, tally, onHint, onGiveUp }) {
     Object.assign(this, terms, { seconds: 0, wrong: 0, hints: 0, over: false, said: 0 });
-    this.progress = html("b", { class: "progress" });
+    this.progress = html("h1", { class: "progress" });
     this.clock = html("b", { class: "clock figures", role: "timer" }, clockText(0));
     this.says = html("div", { class: "says stack", role: "status" });
     this.buttons = html("div", { class: "row" },
       button("Hint", onHint), onGiveUp && button("Show the rest", onGiveUp));
+    this.bar = html("div", { class: "drill-bar" }, button("Back", this.leave), this.progress, this.clock);
     this.screen = html("div", { class: "desk drill" },
-      html("div", { class: "lead drill-bar" }, button("Back", this.leave), this.progress, this.clock),
+      html("div", { class: "lead stack" }, this.bar),
       html("div", { class: "picture" }, board),
       html("div", { class: "rest stack" }, this.buttons, this.says, tally));
     this.tick(performance.now());
@@ -77,12 +79,19 @@ export class Drill {
   end(finished, headline) {
     this.over = true;
     const key = bestKey(this.name, this.player);
-    const best = finished && this.name && !this.hints && !this.wrong && this.seconds < (stored(key) ?? Infinity);
+    const isClean = !this.hints && !this.wrong;
+    const best = finished && this.name && isClean && this.seconds < (stored(key) ?? Infinity);
     if (best) store(key, this.seconds);
     const detail = `With ${counted(this.wrong, "wrong try", "wrong tries")} and ${counted(this.hints, "hint", "hints")}.`;
     this.buttons.hidden = true;
-    this.say(showBanner(html("div"), finished ? "set" : "", `${headline} in ${clockText(this.seconds)}`, detail + (best ? " Your best time!" : "")),
-      button(this.name ? "Again" : "Another photo", this.again, { class: "primary" }));
-    this.says.scrollIntoView({ block: "nearest" });
+    const banner = showBanner(html("div"), finished ? "set won" : "", `${headline} in ${clockText(this.seconds)}`, detail + (best ? " Your best time!" : ""));
+    if (finished && this.name && !isClean) banner.append(html("small", {}, "A best time needs a go with no hint and no wrong try."));
+    const again = button(this.name ? "Again" : "Another photo", this.again, { class: "primary" });
+    this.bar.after(this.says);
+    this.say(banner, again);
+    window.scrollTo(0, 0);
+    again.focus({ preventScroll: true });
+    spendTap();
+    if (finished) celebrate();
   }
 }

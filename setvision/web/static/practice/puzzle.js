@@ -2,21 +2,13 @@
 
 import { thumbnail, toggled } from "../answers.js";
 import { html, redraw, setText, svg } from "../dom.js";
-import { drawOverlay } from "../overlay.js";
+import { closeUp, drawOverlay } from "../overlay.js";
 import { Drill, cardButton } from "./drill.js";
 
-// The part of the photo that holds the cards, so that they are large enough to play with on a phone.
-function closeUp({ picture, width, height, cards }, overlay) {
-  const corners = cards.flatMap((card) => card.corners);
-  const [[left, right], [top, bottom]] = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...corners.map((corner) => corner[axis]))));
-  const margin = 0.04 * Math.max(right - left, bottom - top);
-  const viewBox = [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin].join(" ");
-  return html("div", { class: "stage close-up" }, svg("svg", { viewBox }, svg("image", { href: picture, width, height, preserveAspectRatio: "none" }), overlay));
-}
-
 export function playPuzzle({ table, sets }, terms) {
-  const overlay = svg("svg", { width: table.width, height: table.height });
-  const board = table.picture ? closeUp(table, overlay) : html("div", { class: "cards" });
+  const overlay = svg("svg");
+  const board = table.picture ? closeUp(html("div", { class: "stage close-up" }, html("img", { src: table.picture, alt: "The table" }), overlay), table)
+    : html("div", { class: "cards" });
   const tally = html("div", { class: "found", role: "group", "aria-label": "The sets" });
   const drill = new Drill(terms, { board, tally, onHint, onGiveUp });
   const found = [];
@@ -68,7 +60,7 @@ export function playPuzzle({ table, sets }, terms) {
 
   function draw() {
     setText(drill.progress, `${found.length} of ${sets.length} found`);
-    if (table.picture) drawOverlay(overlay, table, { sets: [lit], lettered: false, tags: false, chosen, onCard });
+    if (table.picture) drawOverlay(overlay, table, { sets: [lit], lettered: false, tags: false, outlined: true, chosen, onCard });
     else {
       redraw(board, table.cards.map((card) => cardButton(card, table, () => onCard(card), {
         "aria-pressed": chosen.includes(card.id), class: lit.includes(card.id) ? "card lit" : "card",
