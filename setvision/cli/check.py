@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,22 +16,23 @@ from setvision.game.notation import RED_NAMES, Worded
 from setvision.game.typed import typed_red, worded
 from setvision.game.variants import Variant
 from setvision.game.verdict import Verdict, rule
+from setvision.game.vocabulary import features_in
 from setvision.table.seen import pick
-from setvision.wording import counted
+from setvision.wording import counted, spelled
 
 if TYPE_CHECKING:
     from setvision.cli.photos import ReadingOptions
-    from setvision.table.answer import Answer
+    from setvision.table.table import Table
 
 _TYPE_IT = "type it with --card"
-_HOW_MANY = {3: "three", 4: "four"}
+_IN_QUOTES = 'Put each card in quotes, like "2 red striped ovals".'
 
 
 def check(
     cards: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[CARD CARD CARD]",
+            metavar="[PHOTO] [CARD CARD CARD]",
             help='Three cards, like "2 red striped ovals", or four for UltraSet. With a photo, their ids.',
         ),
     ] = None,
@@ -47,22 +50,40 @@ def check(
 ) -> int:
     """Is this a set, and why. Exits 0 if the claim holds, 1 if it fails and 3 if it cannot tell."""
     cards, played = cards or [], options.parse_variant(variant)
+    if photo is None and (photo := _photo_among(cards)) is not None:
+        cards.remove(photo)
     if photo is None and not sample:
         if no_set or card or area or out or show:
-            raise SetvisionError("--no-set, --card, --area, -o and --show need a photo. Add --photo PHOTO.")
+            raise SetvisionError("--no-set, --card, --area, -o and --show need a photo. Add its name.")
         return _say(_judge_typed(cards, played, options.parse_colour_name(colour_name)), as_json)
     if photo is not None and sample:
-        raise SetvisionError("Give --photo or --sample, not both.")
-    ids = [options.parse_id(text) for text in cards]
+        raise SetvisionError("Give a photo or --sample, not both.")
+    ids = [options.parse_id(text) for text in _ids_in(cards)]
     if len(ids) not in ((0,) if no_set else (0, played.take)):
         raise CardError("--no-set takes no ids." if no_set else _wrong_count(len(ids), "ids", played))
     reading = options.reading_options(reader, area, card, variant, colour_name)
     return _check_photo(photo, None if no_set else ids, reading, out, show, as_json)
 
 
+def _photo_among(texts: Sequence[str]) -> str | None:
+    """The first that is a file, or ends as a file's name does, and is no card and no id. Or "-", for a pipe."""
+    piped = "-" if texts and texts[0] == "-" else None
+    named = (text for text in texts if os.path.lexists(text) or re.search(r"\.[a-zA-Z]{3,4}$", text))
+    return next((text for text in named if not (text.isdecimal() or options.is_one_card(text))), piped)
+
+
+def _ids_in(texts: Sequence[str]) -> list[str]:
+    return [word for word in re.findall(r"[^,;#&+\s]+", " ".join(texts)) if word != "and"]
+
+
 def _judge_typed(cards: Sequence[str], variant: Variant, red: str | None) -> Verdict:
+    if cards and all(map(str.isdecimal, _ids_in(cards))):
+        raise CardError("Ids need the photo that they are from. Put its name before them.")
+    cards = options.split_cards(cards)
+    if any(len(features_in(text)) < 2 for text in cards) and len(cards) != variant.take:
+        raise CardError(_IN_QUOTES)
     if len(cards) != variant.take:
-        raise CardError(f'{_wrong_count(len(cards), "cards", variant)} Put each in quotes, like "2 red striped ovals".')
+        raise CardError(f"{_wrong_count(len(cards), 'cards', variant)} {_IN_QUOTES}")
     take = [worded(text) for text in cards]
     if red:
         take = [Worded(one.card, tuple(red if word in RED_NAMES else word for word in one.words)) for one in take]
@@ -71,7 +92,7 @@ def _judge_typed(cards: Sequence[str], variant: Variant, red: str | None) -> Ver
 
 def _wrong_count(count: int, things: str, variant: Variant) -> str:
     other_game = " (four need --variant ultraset)" if count == 4 else ""
-    return f"Give {_HOW_MANY[variant.take]} {things}, not {count}{other_game}."
+    return f"Give {spelled(variant.take)} {things}, not {count}{other_game}."
 
 
 def _check_photo(
@@ -86,35 +107,35 @@ def _check_photo(
     [(_, result)] = results([source], reading)
     if isinstance(result, SetvisionError):
         raise result
-    from setvision.api.photo import answer_of, as_image, picture_of
+    from setvision.api.photo import as_image, picture_of, table_of
     from setvision.overlay.sheets import verdict_sheet
 
-    answer = answer_of(result)
+    table = table_of(result)
     if ids is None:
-        for warning in answer.warnings:
+        for warning in table.warnings:
             output.tell(warning)
-        verdict = answer.judge_no_set(_TYPE_IT)
+        verdict = table.judge_no_set(_TYPE_IT)
     else:
-        ids = ids or _only_take(answer)
-        verdict = answer.judge(pick(answer.cards, ids), _TYPE_IT) if ids else _too_few(answer)
+        ids = ids or _only_take(table)
+        verdict = table.judge(pick(table.cards, ids), _TYPE_IT) if ids else _too_few(table)
     code = _say(verdict, as_json)
     if overlays.wanted:
-        picture = as_image(verdict_sheet(picture_of(result), answer, ids or (), verdict))
+        picture = as_image(verdict_sheet(picture_of(result), table, ids or (), verdict))
         return code if overlays.deliver(picture, source) else output.BAD_INPUT
     return code
 
 
-def _only_take(answer: Answer) -> list[int]:
+def _only_take(table: Table) -> list[int]:
     """The ids in a photo of just one take, or none if it shows too few cards."""
-    count, take = len(answer.cards), answer.variant.take
+    count, take = len(table.cards), table.variant.take
     if count > take:
-        raise CardError(f'The photo holds {count} cards. Add the {_HOW_MANY[take]} ids that "setvision find" shows.')
-    return [seen.id for seen in answer.cards] if count == take else []
+        raise CardError(f'The photo holds {count} cards. Add the {spelled(take)} ids that "setvision find" shows.')
+    return [seen.id for seen in table.cards] if count == take else []
 
 
-def _too_few(answer: Answer) -> Verdict:
-    found = f"Found {counted(len(answer.cards), 'card')}, not {_HOW_MANY[answer.variant.take]}."
-    cards = tuple(seen.card for seen in answer.cards)
+def _too_few(table: Table) -> Verdict:
+    found = f"Found {counted(len(table.cards), 'card')}, not {spelled(table.variant.take)}."
+    cards = tuple(seen.card for seen in table.cards)
     return Verdict("unsure", cards, (), f"{found} Take a closer photo, or add a card with --card.")
 
 

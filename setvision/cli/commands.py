@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from setvision import __version__
-from setvision.cli import check, doctor, find, output, referee, report, serve, solve, stats, watch
+from setvision.cli import check, doctor, find, games, output, referee, report, serve, site, solve, stats, watch
 
 app = typer.Typer(
     help="Read physical SET cards from a photo or a camera, find the sets and referee the game.",
@@ -28,9 +28,11 @@ for _command in (
     report.report,
     stats.stats,
     serve.serve,
+    site.site,
     doctor.doctor,
 ):
     app.command()(_command)
+app.add_typer(games.app, name="games")
 
 
 def _show_version(asked: bool) -> None:

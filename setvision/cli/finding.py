@@ -15,12 +15,11 @@ from setvision.game.cards import FEATURES
 from setvision.game.notation import name_of
 from setvision.table import hints
 from setvision.table.naming import evidence_of, where_and_what
-from setvision.table.seen import reading_of
 from setvision.wording import counted
 
 if TYPE_CHECKING:
     from setvision.api.photo import Result
-    from setvision.table.answer import Answer
+    from setvision.table.table import Table
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Finding:
                 try:
                     if isinstance(result, SetvisionError):
                         raise result
-                    self._answer(result, titled=len(sources) > 1)
+                    self._table(result, titled=len(sources) > 1)
                 except SetvisionError as error:
                     failed = True
                     output.tell(str(error))
@@ -66,64 +65,64 @@ class Finding:
                 advance(done)
         return output.BAD_INPUT if failed else 0
 
-    def _answer(self, result: Result, titled: bool) -> None:
-        from setvision.api.photo import answer_of
+    def _table(self, result: Result, titled: bool) -> None:
+        from setvision.api.photo import table_of
 
-        answer = answer_of(result)
-        only = None if self.only is None else hints.set_index(self.only, answer.sets, answer.variant)
+        table = table_of(result)
+        only = None if self.only is None else hints.set_index(self.only, table.sets, table.variant)
         if self.as_json:
             output.say_json(self._json(result))
             return
         if titled:
             output.say(result.source)
-        _say_cards(answer)
+        _say_cards(table)
         if self.explain:
-            _say_evidence(answer)
-        output.say(answer.headline)
-        self._say_sets(answer, only)
-        for warning in answer.warnings:
+            _say_evidence(table)
+        output.say(table.headline)
+        self._say_sets(table, only)
+        for warning in table.warnings:
             output.tell(warning)
         if titled:
             output.say()
 
     def _json(self, result: Result) -> dict[str, Any]:
-        answer = result.to_json(hint=self.hint)
+        table = result.to_json(hint=self.hint)
         if self.explain:
-            for fields, seen in zip(answer["cards"], result.cards, strict=True):
-                fields["explain"] = dict(zip(FEATURES, map(asdict, reading_of(seen).evidence), strict=False))
-        return answer
+            for fields, seen in zip(table["cards"], result.cards, strict=True):
+                fields["explain"] = dict(zip(FEATURES, map(asdict, evidence_of(seen, "red")), strict=False))
+        return table
 
-    def _say_sets(self, answer: Answer, only: int | None) -> None:
-        given = hints.hinted(answer.sets, self.hint)
+    def _say_sets(self, table: Table, only: int | None) -> None:
+        given = hints.hinted(table.sets, self.hint)
         if given:
-            output.say(f"{hints.hint_lead(given, answer.variant)}.")
+            output.say(f"{hints.hint_lead(given, table.variant)}.")
         elif only is not None:
-            given = answer.sets[only]
-            output.say(hints.set_line(only, given, answer.red, answer.cards))
+            given = table.sets[only]
+            output.say(hints.set_line(only, given, table.red, table.cards))
         elif self.hint is None:
-            for line in hints.set_lines(answer.sets, answer.red, self.every, answer.cards):
+            for line in hints.set_lines(table.sets, table.red, self.every, table.cards):
                 output.say(line)
         for seen in given:
-            output.say(f"  {where_and_what(seen, answer.cards, answer.red)}{'' if seen.certain else ' (unsure)'}")
+            output.say(f"  {where_and_what(seen, table.cards, table.red)}{'' if seen.certain else ' (unsure)'}")
 
 
-def _say_cards(answer: Answer) -> None:
+def _say_cards(table: Table) -> None:
     rows = [
-        (str(seen.id), name_of(seen.card, answer.red), f"{int(100 * seen.confidence)}%", "unsure" * (not seen.certain))
-        for seen in answer.cards
+        (str(seen.id), name_of(seen.card, table.red), f"{int(100 * seen.confidence)}%", "unsure" * (not seen.certain))
+        for seen in table.cards
     ]
     if rows:
         output.say_columns([("Id", "Card", "Confidence", ""), *rows])
-    if answer.face_down:
-        output.say(f"{counted(len(answer.face_down), 'card')} face down, and not counted.")
-    if rows or answer.face_down:
+    if table.face_down:
+        output.say(f"{counted(len(table.face_down), 'card')} face down, and not counted.")
+    if rows or table.face_down:
         output.say()
 
 
-def _say_evidence(answer: Answer) -> None:
-    for seen in answer.cards:
-        output.say(f"Card {seen.id}: {name_of(seen.card, answer.red)}")
-        for feature, evidence in zip(FEATURES, evidence_of(seen, answer.red), strict=False):
+def _say_evidence(table: Table) -> None:
+    for seen in table.cards:
+        output.say(f"Card {seen.id}: {name_of(seen.card, table.red)}")
+        for feature, evidence in zip(FEATURES, evidence_of(seen, table.red), strict=False):
             output.say(f"  {feature}: {evidence.answers}")
             if evidence.measurement:
                 output.say(f"    {evidence.measurement} (threshold: {evidence.threshold})")

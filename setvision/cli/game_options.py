@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from setvision.play.game import Game
 
 _MAX_RULES_BYTES = 1 << 16
+_HOW_TO_WRITE = (
+    'Put words and names in straight quotes, like penalty = "none" or handicap = { "Mary Ann" = 5 }. '
+    "Numbers, true and false have none."
+)
 
 Players = Annotated[
     str, typer.Option(metavar="A,B", help="Names in seat order: the bottom of the picture first, then clockwise.")
@@ -29,7 +33,7 @@ Record = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Keep games in this folder, and not in your data folder.")
 ]
 NoRecord = Annotated[bool, typer.Option("--no-record", help="Keep nothing.")]
-Resume = Annotated[bool, typer.Option("--resume", help="Carry on the latest game, with its players and rules.")]
+Resume = Annotated[bool, typer.Option("--resume", help="Carry on the evening that was under way.")]
 KeepFilm = Annotated[bool, typer.Option("--keep-film", help="Store the frames with the record, up to 1 GB a game.")]
 
 
@@ -43,39 +47,40 @@ class GameChoices:
     earlier: Path | None
     join: bool
     keep_film: bool
+    is_sample: bool
     seats: Mapping[str, Point] | None = None
 
     def open(
         self, source: str, area: list[float] | None, clock: Callable[[], float] | None, awaits_host: bool = False
     ) -> Game:
         """A new game, or the earlier one with these choices applied."""
+        from setvision.play.archive import Storage
         from setvision.play.game import Game
-        from setvision.play.keeping import Keeping
-        from setvision.referee.results import first_setup
+        from setvision.referee.party import first_setup
 
-        keeping = Keeping(self.folder, source, output.tell)
+        storage = Storage(self.folder, source, output.tell, self.is_sample)
         if self.earlier is None:
             setup = first_setup(self.players, self.settings, self.join)
-            game = Game(replace(setup, seats=self.seats or setup.seats), keeping, area, clock, awaits_host)
+            game = Game(replace(setup, seats=self.seats or setup.seats), storage, area, clock, awaits_host)
         else:
-            game = Game.resumed(self.earlier, keeping, area, clock)
+            game = Game.resumed(self.earlier, storage, area, clock, awaits_host)
             try:
                 self._apply_to(game)
             except SetvisionError:
                 game.close()
                 raise
-        game.keep_film(self.keep_film)
+        game.evening.keeps_film |= self.keep_film
         return game
 
     def _apply_to(self, game: Game) -> None:
-        from setvision.referee import arranging
+        from setvision.play import actions
         from setvision.referee.players import name_key
 
-        if self.players and list(map(name_key, self.players)) != list(map(name_key, game.ledger.players)):
+        if self.players and list(map(name_key, self.players)) != list(map(name_key, game.ledger.lineup.players)):
             raise SetvisionError("That game has other players. Leave out --players to carry it on.")
-        game.act(arranging.set_rules, self.settings)
+        game.act(actions.set_rules, self.settings)
         if self.join:
-            game.act(arranging.set_joined, True)
+            game.act(actions.set_joined, True)
 
 
 def game_choices(
@@ -88,10 +93,12 @@ def game_choices(
     resume: bool,
     keep_film: bool = False,
     join: bool = False,
+    is_sample: bool = False,
 ) -> GameChoices:
     """Check the options, before any camera is opened. `flags` are rules by their keys, or None where not given."""
-    from setvision.record.log import default_folder, find_record
-    from setvision.referee.results import first_setup
+    from setvision.record.evening import running_record
+    from setvision.record.log import default_folder, no_record_at
+    from setvision.referee.party import first_setup
     from setvision.referee.rules import checked_settings
 
     if no_record and (record or resume or keep_film):
@@ -101,13 +108,19 @@ def game_choices(
     if not resume:
         first_setup(names, settings)
     folder = None if no_record else record or default_folder()
-    return GameChoices(names, settings, folder, find_record(folder) if resume else None, join, keep_film)
+    earlier = running_record(folder, is_sample) if folder and resume else None
+    if folder and resume and not earlier:
+        raise no_record_at(folder)
+    return GameChoices(names, settings, folder, earlier, join, keep_film, is_sample)
 
 
 def parse_players(text: str) -> tuple[str, ...]:
     from setvision.referee.players import checked_players
 
-    return checked_players(re.split("[,\uff0c\u3001]", text) if text.strip() else ())
+    names = re.split("[,\uff0c\u3001]", text) if text.strip() else []
+    if names and not names[-1]:  # The shell has cut the list at a space.
+        raise SetvisionError('The names end with a comma. Put them all in quotes, like --players "Ada, Ben".')
+    return checked_players(names)
 
 
 def parse_handicaps(texts: list[str]) -> dict[str, float]:
@@ -117,7 +130,8 @@ def parse_handicaps(texts: list[str]) -> dict[str, float]:
         try:
             handicaps[name or text] = float(seconds if name else "")
         except ValueError:
-            raise SetvisionError(f'"{text}" is not a handicap. Give a name and seconds, like Ada=5.') from None
+            advice = 'Give a name and seconds, like Ada=5 or "Mary Ann=5".'
+            raise SetvisionError(f'"{text}" is not a handicap. {advice}') from None
     return handicaps
 
 
@@ -142,7 +156,7 @@ def read_rules(path: Path | None) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise SetvisionError(f"Cannot read {path}: it is not UTF-8 text. Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise SetvisionError(f'Cannot read {path}: {error}. A rule looks like penalty = "none".') from error
+        raise SetvisionError(f"Cannot read {path}: {error}. {_HOW_TO_WRITE}") from error
     except SetvisionError as error:
         raise SetvisionError(f"In {path}: {error}") from error
     except ValueError as error:  # Python's own limit on digits, which tomllib does not catch.

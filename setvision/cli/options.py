@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,11 +13,13 @@ import typer
 from setvision.errors import CardError, SetvisionError
 from setvision.game.notation import parse_card, red_named
 from setvision.game.variants import STANDARD, Variant, variant_named
+from setvision.game.vocabulary import features_in
 from setvision.geometry import area_box
 from setvision.table.hints import MAX_HINT
 
 if TYPE_CHECKING:
     from setvision.cli.photos import Correction, ReadingOptions
+    from setvision.record.history import Shelf
 
 _ANY_PICTURE = (10**9, 10**9)
 
@@ -55,7 +58,18 @@ Source = Annotated[str, typer.Argument(metavar="[SOURCE]", help="A camera's numb
 Every = Annotated[bool, typer.Option("--all", help="List every set, however many there are.")]
 SamplePhoto = Annotated[bool, typer.Option("--sample", help="Use the rendered sample photo.")]
 SampleFilm = Annotated[bool, typer.Option("--sample", help="Use the rendered sample clip.")]
+GamesFolder = Annotated[
+    Path | None, typer.Option("--record", metavar="DIR", help="Use the games in this folder, and not your data folder.")
+]
 NoWindow = Annotated[bool, typer.Option("--no-window", help="Only print events. A file is read as fast as possible.")]
+
+
+def shelf_in(folder: Path | None) -> Shelf:
+    from setvision.record.history import Shelf
+
+    if folder and not folder.exists():
+        raise SetvisionError(f"There is no folder at {folder}. Leave out --record to use your stored games.")
+    return Shelf(folder)
 
 
 def parse_area(text: str | None) -> list[float] | None:
@@ -75,6 +89,34 @@ def parse_variant(text: str | None) -> Variant:
 
 def parse_colour_name(text: str | None) -> str | None:
     return None if text is None else red_named(text)
+
+
+def is_one_card(text: str) -> bool:
+    """Or part of one."""
+    try:
+        features_in(text)
+    except CardError:
+        return False
+    return True
+
+
+def split_cards(texts: Sequence[str]) -> list[str]:
+    """One text may list several cards. Commas may part a card's words too, so it ends where a feature comes again."""
+    cards: list[str] = []
+    for text in texts:
+        if is_one_card(text):
+            cards.append(text)
+            continue
+        named: set[str] = set()
+        for piece in re.split(r"[,;./|&+\n\uff0c]|\band\b", text):
+            features = features_in(piece).keys()
+            if named and named.isdisjoint(features):
+                cards[-1] += f" {piece}"
+                named |= features
+            elif features:
+                cards.append(piece)
+                named = set(features)
+    return cards
 
 
 def parse_id(text: str) -> int:

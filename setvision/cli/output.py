@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -47,8 +48,17 @@ def say_columns(rows: Sequence[Sequence[str]]) -> None:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def tell(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
+def command() -> str:
+    """What the user types to run this program. In a clone there is no "setvision"."""
+    return os.environ.get("SETVISION_COMMAND") or "setvision"
+
+
+def as_typed(advice: str) -> str:
+    return advice.replace('"setvision ', f'"{command()} ')
+
+
+def tell(line: str, end: str = "\n") -> None:
+    print(printable(as_typed(line)), end=end, file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -98,13 +98,13 @@ def _result(source: str, loading: Future[tuple[bytes, Photo]] | None, reading: R
     if loading and not wait([loading], _REFUSAL_SECONDS).done:
         import_module("setvision.api.photo")  # Slow, so it overlaps the decoding, but a refusal does not wait for it.
     content, photo = loading.result() if loading else _load(source)
-    from setvision.api.photo import analyse, answer_of
+    from setvision.api.photo import analyse, table_of
 
     result = analyse(source, photo, content, reading.reader, reading.area, reading.variant, reading.red)
     for card_id, card in reading.corrections:
         result = result.corrected(card_id, card)
     for _, card in reading.corrections:
         if card and len(ids := [seen.id for seen in result.cards if seen.card == card and seen.certain]) > 1:
-            name = name_of(card, answer_of(result).red)
+            name = name_of(card, table_of(result).red)
             raise CardError(f"The same card is there twice: {name}, as cards {listed(ids)}. Correct or drop one.")
     return result

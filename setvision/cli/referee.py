@@ -19,11 +19,11 @@ from setvision.wording import clock, counted
 
 if TYPE_CHECKING:
     from setvision.play.game import Game
-    from setvision.referee.announcing import Announcement
     from setvision.table.events import Event
 
 
 def referee(
+    context: typer.Context,
     source: options.Source = "0",
     players: game_options.Players = "",
     rules_file: game_options.RulesFile = None,
@@ -64,27 +64,24 @@ def referee(
 ) -> None:
     """Follow a whole game: rule on each grab and keep the score."""
     from setvision.cli.live_run import opened
+    from setvision.referee.rules import OPTIONS
     from setvision.video.kept_film import KeptFilm
     from setvision.window.loop import Loop
     from setvision.window.referee_screen import RefereeScreen
     from setvision.window.sounds import Sounds
 
-    flags = {
-        "penalty": penalty,
-        "wait_for_deal": wait_for_deal,
-        "handicap": game_options.parse_handicaps(handicap) if handicap else None,
-        "hint_after": hint_after,
-        "buzz_seconds": buzz_seconds,
-        "announce_no_set": announce_no_set,
-        "beginner": beginner,
-        "quick_start": quick_start,
-        "last_card_down": last_card_down,
-        "computer_after": computer_after,
-        "variant": variant,
-        "colour_name": colour_name,
-    }
+    flags = {key: context.params[key] for key in OPTIONS}
+    flags["handicap"] = game_options.parse_handicaps(handicap) if handicap else None
     choices = game_options.game_choices(
-        players, rules_file, flags, record=record, no_record=no_record, resume=resume, keep_film=keep_film, join=join
+        players,
+        rules_file,
+        flags,
+        record=record,
+        no_record=no_record,
+        resume=resume,
+        keep_film=keep_film,
+        join=join,
+        is_sample=sample and not record,
     )
     box = options.parse_area(area)
 
@@ -121,15 +118,15 @@ def _open_record(game: Game) -> None:
         raise SetvisionError(f"{error} Use --record DIR or --no-record.") from error
 
 
-def _say_json(event: Event, _: Announcement | None) -> None:
+def _say_json(event: Event) -> None:
     output.say_json(event.to_json())
 
 
-def _say(event: Event, announcement: Announcement | None) -> None:
+def _say(event: Event) -> None:
     from setvision.table.events import Deal
 
-    if announcement:
-        output.say(f"{clock(event.time)}  {announcement}")
+    if event.sentence:
+        output.say(f"{clock(event.time)}  {event.sentence}")
     elif isinstance(event, Deal) and event.cards:
         output.say(f"{clock(event.time)}  {counted(len(event.cards), 'card')} dealt.")
 
@@ -142,5 +139,5 @@ def _sum_up(game: Game, as_json: bool) -> None:
     if game.record:
         join_words = subprocess.list2cmdline if os.name == "nt" else shlex.join
         output.tell(
-            f"For a page about this game, run: {join_words(['setvision', 'report', str(game.record.resolve())])}"
+            f"For a page about this game, run: {join_words([output.command(), 'report', str(game.record.resolve())])}"
         )

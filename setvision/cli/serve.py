@@ -63,13 +63,14 @@ def serve(
         pairings.forget()
         output.tell("The pairing is reset. Old codes and bookmarks no longer work.")
     access = server.access(pairings.load() if lan else None, given_out)
-    game = choices.open("the web page", None, time.monotonic, awaits_host=True)
-    host = TableHost(game, camera, output.tell)
+    clock = time.perf_counter  # On Windows before Python 3.13, the monotonic clock moves only every 15.6 ms.
+    game = choices.open("the web page", None, clock, awaits_host=True)
+    host = TableHost(game, camera, output.tell, clock)
     if lan:
         _invite_phone(access)
     else:
         _open_here(access, no_browser)
-    rules = game.view.rules
+    rules = game.ledger.lineup.rules
     with staying_awake(output.tell):
         server.run(host, access, Terms(variant_named(rules.variant), rules.colour_name or None), Shelf(choices.folder))
 

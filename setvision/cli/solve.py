@@ -15,6 +15,7 @@ from setvision.game.verdict import named_json
 from setvision.game.vocabulary import features_in
 from setvision.table import hints
 from setvision.table.seen import known_card
+from setvision.table.table import Table
 
 
 def solve(
@@ -30,17 +31,17 @@ def solve(
     """Find the sets among typed cards."""
     if not cards or (len(cards) >= len(FEATURES) and all(len(features_in(text)) < 2 for text in cards)):
         raise CardError('Give the cards, each in quotes, like "2 red striped ovals".')
-    played, typed = options.parse_variant(variant), different_cards(cards)
+    played, typed = options.parse_variant(variant), different_cards(options.split_cards(cards))
     red = options.parse_colour_name(colour_name) or typed_red(typed)
-    table = [known_card(card_id, worded.card) for card_id, worded in enumerate(typed, 1)]
-    sets = hints.takes_among(table, played)
+    seen_cards = tuple(known_card(card_id, worded.card) for card_id, worded in enumerate(typed, 1))
+    table = Table(cards=seen_cards, variant=played, red=red)
     if as_json:
-        listed = [{"id": seen.id, **named_json(seen.card, red)} for seen in table]
-        output.say_json({"cards": listed, **hints.answer_json(sets, hint)})
+        listed = [{"id": seen.id, **named_json(seen.card, red)} for seen in table.cards]
+        output.say_json({"cards": listed, **hints.answer_json(table.sets, hint)})
         return 0
-    output.say_columns([("Id", "Card"), *((str(seen.id), name_of(seen.card, red)) for seen in table)])
+    output.say_columns([("Id", "Card"), *((str(seen.id), name_of(seen.card, red)) for seen in table.cards)])
     output.say()
-    output.say(hints.summary(table, sets, hint, played, red))
-    for line in hints.set_lines(sets, red, every, table) if hint is None else ():
+    output.say(table.summary(hint))
+    for line in hints.set_lines(table.sets, red, every, table.cards) if hint is None else ():
         output.say(line)
     return 0

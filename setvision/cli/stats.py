@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,35 +10,51 @@ import typer
 
 from setvision.cli import options, output
 from setvision.errors import SetvisionError
-from setvision.wording import counted
+from setvision.wording import counted, suggestion
 
 if TYPE_CHECKING:
-    from setvision.coach.history import PlayerHistory
+    from setvision.coach.history import History, PlayerHistory
 
 
 def stats(
-    folder: Annotated[
-        Path | None, typer.Argument(metavar="[FOLDER]", help="A folder of games. Your data folder's by default.")
+    which: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PLAYER]... [FOLDER]", help="Everyone, in your stored games, by default."),
     ] = None,
+    folder: options.GamesFolder = None,
     as_json: options.Json = False,
 ) -> None:
     """Show each player's history across the stored games."""
-    from setvision.record.history import Shelf
-
-    if folder and not folder.exists():
-        raise SetvisionError(f"There is no folder at {folder}. Leave it out to use your stored games.")
-    shelf = Shelf(folder)
+    folder = folder or next((Path(each) for each in which or () if _is_folder_meant(each)), None)
+    shelf = options.shelf_in(folder)
     history = shelf.read()
+    players = [_player(name, history) for name in which or () if Path(name) != folder]
     for reason in history.skipped:
         output.tell(f"Skipped a damaged record. {reason}")
     if not history.players:
         output.tell(f'No game in {shelf.folder} has named players. Play one with "setvision serve".')
-    for index, player in enumerate(history.players):
+    for index, player in enumerate(players or history.players):
         if as_json:
             output.say_json(_fields(player))
         else:
             for line in [""] * (index > 0) + _lines(player):
                 output.say(line)
+
+
+def _is_folder_meant(word: str) -> bool:
+    """A family's computer may well have a folder with a player's name."""
+    from setvision.record.history import Shelf
+    from setvision.record.log import games_folder, records_in
+
+    return os.path.lexists(word) and bool(records_in(games_folder(Path(word))) or not Shelf().read().player(word))
+
+
+def _player(name: str, history: History) -> PlayerHistory:
+    if not (player := history.player(name)):
+        names = [each.name for each in history.players]
+        advice = suggestion(name, names) or " Leave it out to see everyone in your stored games."
+        raise SetvisionError(f'There is no player and no folder called "{name}".{advice}')
+    return player
 
 
 def _fields(player: PlayerHistory) -> dict[str, object]:

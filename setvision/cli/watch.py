@@ -13,9 +13,9 @@ from setvision.table import hints
 from setvision.wording import clock
 
 if TYPE_CHECKING:
-    from setvision.table.answer import Answer
+    from setvision.table.table import Table
 
-_OF_PHOTOS_ONLY = ("width", "height", "unread", "warnings")
+_OF_PHOTOS_ONLY = ("width", "height", "warnings")
 _MOST_LISTED = 26
 
 
@@ -39,18 +39,18 @@ def watch(
     from setvision.window.table_view import TableView
     from setvision.window.watch_screen import WatchScreen
 
-    def report(time: float, answer: Answer) -> None:
+    def report(time: float, table: Table) -> None:
         if as_json:
-            fields = {key: value for key, value in answer.to_json(hint).items() if key not in _OF_PHOTOS_ONLY}
+            fields = {key: value for key, value in table.to_json(hint).items() if key not in _OF_PHOTOS_ONLY}
             output.say_json({"event": "table", "time": round(time, 3), **fields})
         else:
-            output.say(f"{clock(time)}  {_described(answer, hint)}")
+            output.say(f"{clock(time)}  {_described(table, hint)}")
 
     if list_cameras:
         _list_cameras(as_json)
         return
     played, red = options.parse_variant(variant), options.parse_colour_name(colour_name)
-    screen = WatchScreen(TableView(Watcher(options.parse_area(area), played)), hint, report, output.tell, played, red)
+    screen = WatchScreen(TableView(Watcher(options.parse_area(area), played)), hint, report, output.tell, red)
     with opened(source, sample, no_window) as (video, window), ExitStack() as stack:
         recording = (stack.enter_context(closing(VideoWriter(out, video))), screen.marked) if out else None
         advance = stack.enter_context(output.progress("Watching", video.duration, wanted=not video.is_live))
@@ -59,13 +59,13 @@ def watch(
         output.tell(f"Wrote {out}")
 
 
-def _described(answer: Answer, hint: int | None) -> str:
-    sets = answer.sets if hint is None else ()
+def _described(table: Table, hint: int | None) -> str:
+    sets = table.sets if hint is None else ()
     listed = [
-        f"{hints.set_line(index, group, answer.red, answer.cards)}." for index, group in enumerate(sets[:_MOST_LISTED])
+        f"{hints.set_line(index, group, table.red, table.cards)}." for index, group in enumerate(sets[:_MOST_LISTED])
     ]
     listed += [f"And {len(sets) - len(listed)} more."] * (len(sets) > len(listed))
-    return " ".join([hints.summary(answer.cards, answer.sets, hint, answer.variant, answer.red), *listed])
+    return " ".join([table.summary(hint), *listed])
 
 
 def _list_cameras(as_json: bool) -> None:

@@ -1,0 +1,1 @@
+"""What stands in, in a browser, for the libraries that have no build for one."""
