@@ -4,9 +4,10 @@ import pytest
 
 from setvision.game.cards import Shape, card_json, full_deck
 from setvision.record.report import report_html
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 from setvision.table.events import Take
 from tests.support.browsing import browser, expect
+from tests.support.history import move_rename_and_delete
 from tests.support.players import Player, kind_of, play, store
 from tests.support.serving import serving
 
@@ -69,6 +70,16 @@ def test_the_history_grows_with_the_games_and_a_handicap_follows(open_page, tabl
     expect(slow.get_by_text("All four")).to_be_visible()
     assert slow.evaluate(f"() => {FITS}")
     assert list(handicap()) == ["ada"]
+
+
+def test_games_are_moved_renamed_and_deleted_while_one_is_open(open_page, data_folder, tmp_path):
+    with serving("--players", "Ada,Ben") as served:
+        assert served.ask("/page/act", {"action": "adjust", "player": "Ada", "points": 1})[0] == 200
+        page = open_page(served.url, {"width": 320, "height": 568})
+        move_rename_and_delete(page, tmp_path)
+        assert page.evaluate(FITS)
+        assert served.ask("/page/board")[1]["lineup"] == []
+    assert not [path for path in data_folder.rglob("*") if path.is_file()]
 
 
 @pytest.mark.parametrize("players", [None, "Ada", [5], ["Ada", "ADA"]])

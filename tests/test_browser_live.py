@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.browsing import as_camera_film, browser, expect, hold, press, tap_cards
+from tests.support.browsing import as_camera_film, browser, expect, hold, press
 from tests.support.serving import serving
 
 # Keeps each stream that the page is given, and can make it wait for one.
@@ -21,6 +21,10 @@ PATIENT = """() => {
     const [now, later] = [performance.now.bind(performance), setTimeout];
     performance.now = () => now() / 10;
     window.setTimeout = (action, delay) => later(action, delay > 100 ? 10 * delay : delay);
+}"""
+NEVER_GIVES_UP = """() => {
+    const later = setTimeout;
+    window.setTimeout = (action, delay) => later(action, delay >= 3000 ? 60_000 : delay);
 }"""
 
 
@@ -43,7 +47,7 @@ def wait_for(page, condition):
     page.wait_for_function(f"() => {condition}", polling=20)
 
 
-def test_live_reveals_nothing_until_asked_then_remembers_and_rules(page):
+def test_live_reveals_nothing_until_asked_at_each_visit_and_rules(page):
     controls, marked = page.locator("#live-view .lead button"), page.locator("#live-stage polygon.marked")
     places = [control.bounding_box() for control in controls.all()]
     page.evaluate(PATIENT)
@@ -60,10 +64,12 @@ def test_live_reveals_nothing_until_asked_then_remembers_and_rules(page):
     press(page, "All")
     page.reload()
     page.evaluate(PATIENT)
-    press(page, "Start the camera")
+    expect(page.get_by_role("button", name="Hide")).to_have_attribute("aria-pressed", "true")
+    press(page, "All", "Start the camera")
     expect(page.locator("#live-revealed img").first).to_be_visible()
     ids = page.get_by_role("button", name="Set A:").get_attribute("aria-label").split("cards ")[1].split(", ")
-    tap_cards(page, *ids, force=True)  # Outlines follow the film, so they are never still.
+    for card_id in ids:  # Outlines follow the film, so they are never still.
+        page.get_by_role("button", name=f"Card {card_id}:").dispatch_event("click")
     expect(page.locator("#live-verdict h1")).to_have_text("A set")
     expect(page.locator("#live-verdict .ruling img")).to_have_count(3)
     press(page, "Options", "UltraSets", "Done")
@@ -72,6 +78,7 @@ def test_live_reveals_nothing_until_asked_then_remembers_and_rules(page):
 
 def test_an_old_answer_is_never_shown(page):
     marks = page.locator("#live-stage .art *, #live-revealed button")
+    page.evaluate(NEVER_GIVES_UP)
     press(page, "All", "Start the camera")
     expect(page.locator("#live-answer")).to_contain_text("among these 12 cards")
     with hold(page, "**/page/live?*") as late:
@@ -91,11 +98,9 @@ def test_an_old_answer_is_never_shown(page):
     assert later.value.url.split("viewer=")[1][:8] != late[0].request.url.split("viewer=")[1][:8]
     expect(page.locator("#live-answer")).to_contain_text("among these 12 cards")
     page.get_by_role("link", name="Photo").click()
+    expect(marks).to_have_count(0)
     page.get_by_role("link", name="Live").click()
-    expect(page.locator("#live-answer h1")).to_have_text("The camera is off")
-    assert marks.count() == 0
-    press(page, "Start the camera")
-    expect(page.locator("#live-answer")).to_contain_text("among these 12 cards")
+    expect(page.locator("#live-answer h1")).to_have_text("12 cards in view")
 
 
 def test_a_quick_switch_to_photo_stops_the_camera(page):

@@ -66,17 +66,25 @@ def test_every_set_among_drawn_cards(page):
 
 
 def test_drills_lean_towards_the_kind_that_the_history_shows(page):
-    page.get_by_label("Who is practising?").select_option("Ben")
-    expect(page.get_by_text("no kind of set that Ben overlooks")).to_be_visible()
-    page.get_by_label("Who is practising?").select_option("Ada")
+    press(page, "Ben")
+    expect(page.get_by_role("button", name="Ben")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#advice")).to_be_empty()
+    with page.expect_response("**/page/practisers?*"):
+        press(page, "Ada")
+    expect(page.locator("#advice")).to_contain_text("You overlook sets in which three features differ")
     page.reload()
-    expect(page.get_by_text("Ada tends to overlook sets in which three features differ")).to_be_visible()
+    assert kind_of(cards_in(page.locator("#advice .face"), 3)) == 3
     with page.expect_request("**/page/puzzle?*") as asked:
         page.get_by_role("button", name="Twelve cards hold six sets").click()
     assert asked.value.post_data_json == {"kind": 3}
     assert list(map(kind_of, sets(cards_in(page.locator(".cards .card"), 12)))).count(3) >= 3
     page.get_by_role("link", name="History").click()
-    expect(page.frame_locator("#history-view iframe").get_by_text("three features differ").first).to_be_visible()
+    history = page.frame_locator("#history-view iframe")
+    expect(history.get_by_text("three features differ").first).to_be_visible()
+    with page.expect_request("**/page/puzzle?*") as asked:
+        press(history, "Practise this")
+    assert asked.value.post_data_json == {"kind": 3}
+    expect(page.locator(".progress")).to_be_visible()
 
 
 def test_ten_pairs(page):

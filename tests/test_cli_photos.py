@@ -61,7 +61,7 @@ def test_corrections_and_the_area_change_the_sets(cli, no_set_photo):
     assert [1, 2, 13] in ids_and_sets("--card", "12=none", "--card", "1 red empty diamond")[1]
     ids, _, warnings = ids_and_sets("--card", "3=none")
     assert 3 not in ids
-    assert "11 cards, which is not a multiple of three" in warnings[0]
+    assert "11 cards, but cards are dealt in threes" in warnings[0]
     assert len(ids_and_sets("--area", "0,0,0.5,1")[0]) == len(ids_and_sets("--area", "0,0,640,720")[0]) == 6
 
 

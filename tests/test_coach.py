@@ -6,7 +6,7 @@ import pytest
 
 from setvision.coach.handicap import suggest_handicap
 from setvision.coach.history import History
-from setvision.referee import actions, arranging
+from setvision.play import actions
 from setvision.referee.rules import HouseRules
 from setvision.table import events as ev
 from tests.support.players import (
@@ -47,7 +47,7 @@ def suggestion(players, games, **rules):
 def test_a_blind_spot_is_named_to_its_owner_alone_and_not_after_one_game(habit, kind, words):
     games = [play([Player("Ada", **habit), Player("Ben", 1.5, slips=0.03)], seed) for seed in range(40)]
     ada, ben = history_of(games).players
-    assert (words in ada.advice.sentence, ada.weak_kind, ben.advice) == (True, kind, None)
+    assert (words in ada.advice.sentence, ada.advice.kind, ben.advice) == (True, kind, None)
     assert history_of(games[:1]).player("Ada").advice is None
 
 
@@ -61,13 +61,13 @@ def test_players_with_no_blind_spot_are_told_nothing():
 def test_advice_goes_once_the_habit_has():
     habit = Player("Ada", overlooks=lambda cards: kind_of(cards) == 4)
     before, since = [play([habit], seed) for seed in range(15)], [play([Player("Ada")], seed) for seed in range(50)]
-    assert (history_of(before).players[0].weak_kind, history_of(before + since).players[0].advice) == (4, None)
+    assert (history_of(before).players[0].advice.kind, history_of(before + since).players[0].advice) == (4, None)
 
 
 def test_a_hinted_set_is_no_evidence_and_no_record():
     table = Table(LAYOUT)
     table.wait(2)
-    actions.ask_hint(table.referee)
+    actions.hint(table.game)
     table.take(SET, "Ada")
     figures = history_of([table]).player("Ada").figures
     assert (figures.sets, figures.kinds, figures.fastest_seconds) == (1, [], None)
@@ -76,8 +76,8 @@ def test_a_hinted_set_is_no_evidence_and_no_record():
 def test_a_hunt_knows_who_was_in_it_through_joins_and_renames():
     table = Table(LAYOUT, players=["Ada", "Ben"], handicap={"Ben": 2})
     table.take(SET, "Ada")
-    arranging.add_player(table.referee, "Cleo")
-    arranging.rename_player(table.referee, "Ben", "Bo")
+    actions.add_player(table.game, "Cleo")
+    actions.rename_player(table.game, "Ben", "Bo")
     table.put(*NEXT_DEAL)
     table.wait(3)
     table.take(OTHER_SET, "Ada")

@@ -9,7 +9,8 @@ import typer.main
 
 import setvision
 from setvision.cli.main import app
-from setvision.referee import actions
+from setvision.play import actions
+from setvision.play.actions import ACTIONS
 from tests.conftest import NO_SET_CODES, cards_of
 from tests.support.serving import serving
 from tests.support.simulator import Table
@@ -17,6 +18,8 @@ from tests.test_referee import LAYOUT, NEAR_MISS, OTHER_SET, SET, SPARE
 
 NAMES = "Card CardError Colour Filling PhotoError Result SeenCard SetvisionError Shape Verdict find judge parse_card"
 NAMES += " Event Game SourceError deck frames read_record sets third watch"
+NAMES += " Adjust Amend Buzz Claim Collect Deal EarlyGrab GameOver Guess Hint NoSet Notice Outcome Paused Rename"
+NAMES += " Resumed Return Setup TableSeen Take Touch Undo WrongCall"
 FEATURES = {"number", "colour", "filling", "shape"}
 SEEN = {"id", "confidence", "certain", "corners", *FEATURES}
 VERDICT = {"verdict", "cards", "broken", "reason"}
@@ -104,6 +107,8 @@ def test_a_result_is_immutable_and_the_same_from_a_path_bytes_or_an_array(busy_p
         "cards",
         "sets",
         "warnings",
+        "unread",
+        "face_down",
         "judge",
         "judge_no_set",
         "corrected",
@@ -121,7 +126,10 @@ def test_a_result_is_immutable_and_the_same_from_a_path_bytes_or_an_array(busy_p
 
 def test_what_a_game_offers():
     actions = "award buzz claim_no_set end guess next_game overrule set_players set_rules undo wrong_call"
-    assert public(setvision.Game) == {"feed", "scores", "record", "close", *actions.split()}
+    actions += " add_player adjust assign choose_area correct hint keep_film move_seat pause point_at remove_player"
+    actions += " rename_player resume set_joined start"
+    assert set(actions.split()) == set(ACTIONS)
+    assert public(setvision.Game) == {"feed", "scores", "record", "close", "allowed", "questions", *actions.split()}
 
 
 @pytest.mark.parametrize(("command", "flags"), [*FLAGS.items(), *ADDED_FLAGS.items()], ids=lambda text: text.split()[0])
@@ -161,18 +169,18 @@ def test_fields_of_events():
     table.take(NEAR_MISS)
     table.put(*NEAR_MISS)
     table.wait(1)
-    actions.buzz(table.referee, "Ada")
+    actions.buzz(table.game, "Ada")
     table.take(SET)
     table.take(OTHER_SET)
     table.put(*OTHER_SET, *SPARE[:3])
     table.wait(1)
-    actions.mark_wrong_call(table.referee, "Ben")
-    actions.assign(table.referee, 1, "Cleo")
-    actions.claim_no_set(table.referee)
-    actions.undo(table.referee)
+    actions.wrong_call(table.game, "Ben")
+    actions.assign(table.game, 1, "Cleo")
+    actions.claim_no_set(table.game)
+    actions.undo(table.game)
     for table.blind in (True, False):
         table.wait(1)
-    actions.end_game(table.referee)
+    actions.end(table.game)
     joined = Table(LAYOUT, joined=True, hint_after=1)
     joined.wait(2)
     table.events += joined.events

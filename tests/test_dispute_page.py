@@ -146,13 +146,23 @@ def disputed(tmp_path):
         yield served, opened_with(open_page, f"{served.url}/#game", VOICES)
 
 
+def test_a_contested_take_is_awarded_in_one_tap_and_not_before(disputed):
+    _, page = disputed
+    offer, take = page.get_by_role("group", name="Who was first"), page.locator("#calls li").last
+    expect(offer).to_contain_text(f"{NORTH} touched first, by 0.3 seconds. South has the point.")
+    expect(take).to_contain_text("South")
+    press(offer, f"Award to {NORTH}")
+    expect(take).to_contain_text(NORTH)
+    expect(offer).to_be_hidden()
+
+
 def test_a_stored_take_is_replayed_on_a_slow_link_and_awarded_aloud(disputed):
     served, page = disputed
     dialog = page.get_by_role("dialog")
     clock = dialog.locator(".clock")
 
     press(page, "Replay 2")
-    expect(dialog).to_contain_text("There is no replay of take 2.")
+    expect(dialog).to_contain_text("There is no replay of that.")
     expect(dialog.locator(".ruling img")).to_have_count(3)
     expect(dialog.locator(".ruling tr.broken mark")).to_have_count(1)
     press(dialog, "Why?")
@@ -170,6 +180,7 @@ def test_a_stored_take_is_replayed_on_a_slow_link_and_awarded_aloud(disputed):
     press(page, "Replay 1")
     expect(dialog.locator(".finding")).to_have_text(f"{NORTH} touched first, by 0.3 seconds.")
     expect(clock).to_have_text("2.00 s")
+    dialog.get_by_text("Look closer").click()
     press(dialog, "South buzzes 1.50 s")
     expect(clock).to_have_text("2.00 s")  # That frame has not come, and the clock does not pretend that it has.
     wait_until(lambda: page.wait_for_timeout(10) or len(held) == 2)
@@ -186,7 +197,7 @@ def test_a_stored_take_is_replayed_on_a_slow_link_and_awarded_aloud(disputed):
     press(dialog, "Play")
     expect(clock).to_have_text("3.90 s")
     assert dialog.locator("audio").evaluate("(audio) => audio.played.start(0)") == pytest.approx(SHOUT_AT, abs=0.1)
-    press(dialog, "Deciding frame")
+    press(dialog, "First touch")
     expect(clock).to_have_text("2.00 s")
 
     award = dialog.get_by_role("button", name=f"Award to {NORTH}")

@@ -3,6 +3,8 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import cv2
@@ -24,7 +26,7 @@ def users_folder(tmp_path, monkeypatch):
     """The files that the docs name. A short film stands in for every source, and nothing waits for a person."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "photos").mkdir()
-    for name in ("table.jpg", "photos/table.jpg"):
+    for name in ("table.jpg", "my-photo.jpg", "photos/table.jpg"):
         shutil.copy(shipped(SAMPLE_PHOTO), name)
     (tmp_path / "rules.toml").write_text(blocks(ROOT / "docs/games.md", "toml")[0])
     film = cv2.VideoWriter("game.mp4", cv2.VideoWriter.fourcc(*"mp4v"), 10, (1400, 1000))
@@ -33,6 +35,7 @@ def users_folder(tmp_path, monkeypatch):
     film.release()
     monkeypatch.setattr("setvision.cli.live_run.open_source", lambda _: VideoFile(Path("game.mp4")))
     monkeypatch.setattr("setvision.web.server.Server.run", lambda *_: None)
+    monkeypatch.setattr("setvision.standalone.site.write_site", lambda *_: 0)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
@@ -57,6 +60,15 @@ def test_the_python_for_games(users_folder, capsys):
     [example] = blocks(ROOT / "docs/python-games.md", "python")
     exec(example, {})
     assert capsys.readouterr().out.splitlines() == blocks(ROOT / "docs/python-games.md", "text")[0].splitlines()
+
+
+def test_the_python_passes_mypy(tmp_path):
+    pytest.importorskip("mypy", reason="it comes with the lint extra")
+    examples = [block for page in PAGES for block in blocks(page, "python")]
+    for number, example in enumerate(examples):
+        (tmp_path / f"example_{number}.py").write_text(example)
+    ran = subprocess.run([sys.executable, "-m", "mypy", tmp_path], cwd=ROOT, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stdout
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,11 @@ import pytest
 
 from setvision import parse_card, sets, third
 from setvision.coach import drills
+from setvision.coach.advice import Advice
 from setvision.coach.figures import KINDS
+from setvision.coach.lesson import LESSON
+from setvision.game.cards import FEATURES
+from setvision.game.solver import broken_features
 from setvision.table.seen import known_card
 from tests.support.players import kind_of
 
@@ -30,6 +34,22 @@ def test_drills_are_sound_and_lean_towards_the_weak_kind(weak):
             kinds.update(map(kind_of, dealt))
             assert weak is None or 2 * list(map(kind_of, dealt)).count(weak) >= len(dealt)
     assert len(kinds) > 2
+
+
+@pytest.mark.parametrize("feature", FEATURES)
+def test_drills_lean_towards_a_weak_feature_and_advice_shows_it(feature):
+    chance = Random(2)
+    for dealt in (sets(drills.deal_puzzle(chance, feature)), [p.cards for p in drills.deal_pairs(chance, feature)]):
+        assert 2 * sum(feature in drills.differing(cards) for cards in dealt) >= len(dealt)
+    overlooked, tripping = (Advice("", feature=feature, trips=trips).example for trips in (False, True))
+    assert (broken_features(overlooked), feature in drills.differing(overlooked)) == ((), True)
+    assert (broken_features(tripping), len(set(tripping))) == ((feature,), 3)
+
+
+def test_each_step_of_the_lesson_has_one_right_card_and_two_that_are_wrong_in_one_way():
+    for step in LESSON:
+        assert sorted(len(broken_features([*step.pair, card])) for card in step.options) == [0, 1, 1]
+        assert len({*step.pair, *step.options}) == 5
 
 
 def test_hints_say_what_to_look_for_and_work_a_pair_out():

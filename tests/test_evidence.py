@@ -10,7 +10,7 @@ import pytest
 
 import setvision
 from setvision.errors import SetvisionError
-from setvision.play.replay_evidence import Evidence
+from setvision.play.evidence import Evidence
 from setvision.record import replay_memory
 from setvision.record.replay_memory import RECENT_SECONDS, ReplayMemory, Shot
 from setvision.record.sound import SAMPLES_A_SECOND, Sound, waveform
@@ -133,7 +133,7 @@ def test_sound_is_stored_with_a_disputed_take_alone(tmp_path):
     assert list(tmp_path.rglob("*.wav")) == [tmp_path / "replay-002/sound.wav"]
     assert clip.sound and Evidence(tmp_path, keep).dispute(2) == clip
     assert evidence.replay_bytes == 0
-    with pytest.raises(SetvisionError, match="no replay of take 1"):
+    with pytest.raises(SetvisionError, match="no replay of that"):
         evidence.dispute(1)
 
 
@@ -159,7 +159,7 @@ def test_the_oldest_replays_go_when_memory_is_full(monkeypatch):
         evidence.mark(call, 10 * call, ())
         assert evidence.replay_bytes <= 1_100_000 + 2 * SAMPLES_A_SECOND * RECENT_SECONDS
     assert evidence.dispute(19).sound
-    with pytest.raises(SetvisionError, match="no replay of take 1"):
+    with pytest.raises(SetvisionError, match="no replay of that"):
         evidence.dispute(1)
 
 

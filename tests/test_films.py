@@ -111,7 +111,13 @@ def test_a_near_tie_names_nobody_first_and_a_clear_lead_names_the_taker():
 
 
 @pytest.mark.parametrize(
-    ("case", "takes"), [("variable-rate", [(2, 5), (11, 13.5), (19, 22)]), ("face-down", [(11, 16)])]
+    ("case", "takes"),
+    [
+        ("variable-rate", [(2, 5), (11, 13.5), (19, 22)]),
+        ("face-down", [(11, 16)]),
+        ("white-paper", [(5, 7.7), (16, 19)]),
+        ("walk-round", []),
+    ],
 )
 def test_the_films_that_once_showed_faults(cli, case, takes):
     if not (film := SHARED_CASES / f"{case}.mp4").exists():
@@ -119,6 +125,18 @@ def test_the_films_that_once_showed_faults(cli, case, takes):
     events = cli("referee", film, "--no-window", "--no-record", "--json").json
     times = [event["time"] for event in events if event["event"] == "take"]
     assert all(start < time < end for time, (start, end) in zip(times, takes, strict=True))
+    assert takes or all(event["event"] != "deal" for event in events)
+
+
+def test_a_real_game_whose_takes_are_replaced_at_once():
+    stills = [SHARED_CASES.parent / f"webcam/smartspot-{number}.jpg" for number in range(36, 49, 2)]
+    if not stills[0].exists():
+        pytest.skip("needs ../shared/webcam, which is not part of the project")
+    pictures = [cv2.imread(str(still)) for still in stills]
+    ruled = takes_in((tick / 5, pictures[tick // 15]) for tick in range(15 * len(pictures)))
+    assert [(take.verdict, take.time // 3, take.time % 3 < 2) for take in ruled] == [
+        ("set", n, True) for n in range(1, 7)
+    ]
 
 
 def test_a_whole_game_from_video_to_score(cli, short_game, data_folder):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from setvision import Card, CardError, SetvisionError, judge, parse_card
 from setvision.game.cards import FEATURES, Shape, full_deck
-from setvision.game.notation import RED_NAMES, name_of, parse_worded, spoken_name
-from setvision.game.phrases import feature_rows
+from setvision.game.notation import RED_NAMES, name_of, parse_worded, spoken_name, standard_words
+from setvision.game.phrases import rows_of
 from setvision.game.reasons import PAIRINGS, best_pairing, paired
 from setvision.game.solver import broken_features, find_sets, find_ultrasets
 from setvision.game.typed import deck, sets, third
@@ -188,7 +188,7 @@ def test_a_verdict_is_true_only_when_the_claim_holds():
 
 
 def test_a_row_for_each_feature():
-    rows = feature_rows(cards_of("0022 1212 2002"), red="orange")
+    rows = rows_of([standard_words(card, "orange") for card in cards_of("0022 1212 2002")], "orange")
     assert [(row.feature, row.holds, row.summary) for row in rows] == [
         ("number", True, "all different"),
         ("colour", False, "two and one"),
@@ -196,7 +196,6 @@ def test_a_row_for_each_feature():
         ("shape", True, "all the same"),
     ]
     assert (rows[1].words, rows[1].phrase) == (("orange", "purple", "orange"), "two are orange and one is purple")
-    assert feature_rows(cards_of("0000 1000")) == ()
 
 
 def test_the_deck_holds_63180_ultrasets_and_four_cards_pair_up_in_one_way_at_most():
@@ -221,8 +220,8 @@ def test_ultrasets_are_the_fours_whose_pairs_one_card_completes(seed):
 def test_an_ultraset_shows_its_pairs_and_their_link():
     verdict = judge("1 orange full pill", "2 green full pills", "3 orange full pills", "2 purple full pills")
     assert verdict.reason == (
-        "An UltraSet: the pair (1 orange full pill + 3 orange full pills) and the pair "
-        "(2 green full pills + 2 purple full pills) both need 2 orange full pills."
+        "An UltraSet: the pair (1 orange full pill with 3 orange full pills) and the pair "
+        "(2 green full pills with 2 purple full pills) both need 2 orange full pills."
     )
     fields = verdict.to_json()
     assert [[card["number"] for card in pair] for pair in fields["pairs"]] == [[1, 3], [2, 2]]
@@ -234,8 +233,8 @@ def test_four_cards_that_fail_are_explained_by_their_nearest_pairing():
     verdict = judge(*four)
     assert (verdict.verdict, verdict.broken, best_pairing(four).link) == ("not-set", ("shape",), None)
     assert min(len(paired(four, order).broken) for order in PAIRINGS) == 1
-    assert verdict.reason.endswith("but one pair needs ovals and the other squiggles.")
-    assert [row.holds for row in feature_rows(four, Variant("ultraset"))] == [True, True, True, False]
+    assert verdict.reason.endswith("At best, one pair needs ovals and the other squiggles.")
+    assert [row.holds for row in rows_of(list(map(standard_words, four)))] == [True, True, True, False]
     with pytest.raises(CardError, match="An UltraSet is 4 cards, not 3"):
         judge(*four[:3], variant="ultraset")
 

@@ -1,13 +1,15 @@
 """`setvision.Game`, and what the game behind it does with time and a failing camera."""
 
+from itertools import takewhile
+
 import cv2
 import numpy as np
 import pytest
 
 import setvision
+from setvision.play import actions
 from setvision.play.game import Game
-from setvision.referee import actions
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 
 
 def noisy(picture_bgr, tick):
@@ -106,11 +108,35 @@ def test_nothing_counts_and_no_time_passes_until_the_host_starts(busy_table):
     assert (live.game.view.phase, live.game.view.time) == ("playing", pytest.approx(0.9, abs=0.11))
 
 
-def test_the_views_version_moves_only_when_a_screen_has_something_new_to_draw(busy_table):
-    live = Live(busy_table.picture_bgr)
-    live.run(1.5)
-    version = live.game.view.version
-    live.run(1)
-    assert live.game.view.version == version
-    live.game.act(actions.adjust, "Ben", 1)
-    assert (live.game.view.version, live.game.view.undo) == (version + 1, "call 1")
+def test_every_event_is_of_a_public_class_and_has_its_sentence(short_game):
+    events, game = [], setvision.Game(["Ada", "Ben"], {"beginner": True})
+    for time, frame_bgr in takewhile(lambda frame: frame[0] < 12, setvision.frames(short_game[0])):
+        events += game.feed(time, frame_bgr)
+    assert all(getattr(setvision, type(event).__name__) is type(event) for event in events)
+    take = next(event for event in events if isinstance(event, setvision.Take))
+    assert take.sentence.startswith("Set" if take.verdict == "set" else "Not a set")
+    assert take.to_json()["sentence"] == take.sentence
+
+
+def test_a_game_has_the_pages_actions_and_says_which_make_sense(busy_table):
+    game = setvision.Game(["Ada", "Ben"])
+    *_, table = [event for tick in range(15) for event in game.feed(tick / 10, busy_table.picture_bgr)]
+    events = game.add_player("Cleo") + game.rename_player("cleo", name="Cléo") + game.move_seat("Cléo", 0, 0.5)
+    events += game.correct(table.cards[0].id, "3 purple solid ovals") + game.hint()
+    events += game.point_at([seen.id for seen in table.cards[:3]])
+    assert game.questions == {1: "Who called those cards?"}
+    events += game.assign(1, "Ben") + game.adjust("Ada", 2) + game.pause()
+    assert ("resume" in game.allowed, "buzz" in game.allowed) == (True, False)
+    events += game.resume() + game.remove_player("Cléo")
+    assert names(events) == [
+        "setup",
+        "rename",
+        "setup",
+        "hint",
+        "take",
+        "amend",
+        "adjust",
+        "paused",
+        "resumed",
+        "setup",
+    ]

@@ -74,7 +74,7 @@ def test_setting_up_with_the_computers_camera(data_folder):
 
         press(page, "1. Camera")
         page.get_by_label("Keep the film of this game").check()
-        press(page, "3. Rules", "Start the game")
+        press(page, "3. Rules", "Start the game", "Start anyway")
         expect(page.locator("#banner h1")).to_have_text("Nothing is filming.")
         press(page, "Use the computer's camera")
         expect(page.locator("#game-stage img")).to_be_visible()
@@ -123,7 +123,7 @@ def test_the_hosts_controls():
             press(page, "Give a point")
             expect(page.locator("#sheet")).to_be_hidden()
         expect_scores([page], 2, 0, 1, 0)
-        page.get_by_role("button", name="Undo call 3").dblclick(delay=80)
+        page.get_by_role("button", name="Undo Ada's point").dblclick(delay=80)
         page.locator("#scores button").first.click()
         page.get_by_label("A new name").fill("Adele")
         press(page, "Rename", "More", "Players and seats", "Edit Ben", "Remove from the game")
@@ -132,7 +132,7 @@ def test_the_hosts_controls():
         expect(page.locator("#scores bdi")).to_have_text(["Adele", "Cleo", "Dev"])
         expect_scores([page], 1, 1, 0)
         spoken = page.evaluate("spoken")
-        assert [spoken.count(words) for words in ("There is a set. Keep looking.", "Set! Whose was take 1?")] == [1, 1]
+        assert spoken.count("There is a set. Keep looking.") == spoken.count("Set! Who called those cards?") == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a process cannot be stopped and continued")
@@ -210,7 +210,7 @@ def test_joining_guessing_a_suggested_handicap_and_solitaire():
         expect(first.locator("#unseated")).to_contain_text("no longer in the game")
         press(host, "3. Rules")
         host.get_by_label("Solitaire against").select_option("the computer, 20 s")
-        press(host, "Start the game")
+        press(host, "Start the game", "Start anyway")
         expect(host.locator("#scores bdi")).to_have_text(["Ben", "Computer"])
         press(host, "More", "Rules")
         host.get_by_label("Solitaire against").select_option("the clock")

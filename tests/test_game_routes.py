@@ -11,9 +11,9 @@ import pytest
 
 from setvision.errors import SourceError
 from setvision.game.cards import Shape
+from setvision.play.archive import Storage
 from setvision.play.game import Game
-from setvision.play.keeping import Keeping
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 from setvision.table.events import Buzz
 from setvision.web import filming_routes
 from tests.support.evening import BOTTOM, RATE, TOP, Table, jpeg
@@ -22,7 +22,7 @@ from tests.support.serving import serving, wait_until
 
 
 def new_game(players=("Ada", "Ben"), folder=None, **rules):
-    return lambda clock: Game(first_setup(players, rules), Keeping(folder), clock=clock, awaits_host=True)
+    return lambda clock: Game(first_setup(players, rules), Storage(folder), clock=clock, awaits_host=True)
 
 
 def film(page, frames):
@@ -45,7 +45,7 @@ def page(stills):
     """A game under way."""
     with hosting(new_game()) as page:
         hold_still(page, stills, 1.5)
-        assert page.board["banner"]["headline"] == "Play on."
+        assert page.board["banner"]["headline"] == "Look for a set!"
         yield page
 
 

@@ -11,10 +11,8 @@ from statistics import median
 import pytest
 
 from setvision.record import history as shelves
-from setvision.record.history import Shelf
-from setvision.record.history_cache import cache_path
-from setvision.record.history_page import history_html
-from setvision.referee.results import first_setup
+from setvision.record.history import Shelf, cache_path, history_html
+from setvision.referee.party import first_setup
 from tests.support.pages import classed, parsed, text
 from tests.support.players import Player, history_of, play, store
 
@@ -95,7 +93,7 @@ def test_no_games_and_no_folder(cli, tmp_path):
     [
         lambda log: b"",
         lambda log: bytes(100),
-        lambda log: log[:-30],
+        lambda log: log.replace(b'"verdict"', bytes(9), 1),
         lambda log: log.replace(b'"call": 1,', b'"call": "one",'),
         lambda log: log.replace(b'"version": 2', b'"version": 9'),
     ],
@@ -108,6 +106,32 @@ def test_a_damaged_record_is_named_and_skipped_each_time(cli, folder, damage):
         assert (ran.code, [line["games"] for line in ran.json]) == (0, [2, 2])
         assert [str(log) in line for line in ran.err.splitlines()] == [True]
     assert str(log) in text(classed(parsed(history_html(Shelf().read())), "note")[0])
+
+
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        lambda log: log[:-30],
+        lambda log: log + bytes(4096),
+        lambda log: log[:-30] + bytes(500),
+        lambda log: log[:-30] + b'\n{"event": "resumed", "time": 9999}\n',
+        lambda log: b"".join(line * 2 for line in log.splitlines(keepends=True)),
+        lambda log: log + log,
+    ],
+    ids=["torn", "zeros", "torn with zeros", "torn and resumed", "each line twice", "all twice"],
+)
+def test_a_game_whose_writing_was_cut_short_or_repeated_counts_as_it_was_played(cli, folder, mishap):
+    right = cli("stats", "--json")
+    log = folder / "game-0001" / "events.jsonl"
+    log.write_bytes(mishap(log.read_bytes()))
+    assert cli("stats", "--json") == right
+
+
+def test_a_copy_counts_once_even_under_other_names_and_the_longer_one_stands(cli, folder):
+    right = cli("stats", "--json")
+    log = shutil.copytree(folder / "game-0001", folder / "a copy") / "events.jsonl"
+    log.write_bytes(b"".join(log.read_bytes().replace(b"Ben", b"Bo").splitlines(keepends=True)[:-9]))
+    assert cli("stats", "--json") == right
 
 
 def test_a_game_is_read_once_and_the_records_are_left_as_they_are(cli, folder, reads):
@@ -176,7 +200,7 @@ def test_bests_and_pace_are_kept_apart_for_each_way_of_playing(cli, tmp_path):
 def test_the_pace_chart_follows_a_player_who_improves():
     history = history_of(play([Player("<b>Ada</b>", 4 - seed / 4)], seed) for seed in range(12))
     page = parsed(history_html(history))
-    heights = [float(dot.get("cy")[:-1]) for dot in page.iter("circle")]
+    heights = [float(dot.get("cy")[:-1]) for dot in page.iter("circle") if dot.get("cy", "").endswith("%")]
     assert len(heights) == 12
     assert max(heights[:3]) < min(heights[-3:]) <= 100
     assert text(page.find(".//h2")) == "<b>Ada</b>"

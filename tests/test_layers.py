@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "setvision"
 PURE = ["errors", "wording", "geometry", "game", "table", "tracking", "referee", "coach"]
 LAYERS = [*PURE, "files", "pictures", "vision", "video", "watching", "overlay", "record", "play", "api"]
-LAYERS += ["window", "web", "cli"]
+LAYERS += ["window", "web", "standalone", "cli"]
 MODULES = [path for path in PACKAGE.rglob("*.py") if not (path.parent == PACKAGE and path.name.startswith("__"))]
 
 

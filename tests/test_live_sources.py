@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -150,10 +151,57 @@ def test_a_camera_reports_what_it_granted_and_keeps_only_the_newest_frame(cli, c
 @pytest.mark.parametrize("fault", ["nothing", "the same frame"])
 def test_an_unplugged_camera_is_noticed_and_retried(camera, fault):
     with closing(open_source("0")) as source:
+        wait_until(lambda: camera.count > 3)
         camera.gives = fault
         wait_until(lambda: source.trouble)
         camera.gives = "noise"
         wait_until(lambda: not source.trouble)
+
+
+@pytest.mark.parametrize("mended", [0, 3])
+def test_a_phone_that_repeats_a_still_table_is_given_longer_before_it_is_called_frozen(camera, monkeypatch, mended):
+    def read(_):
+        """As H.264 does, it may mend a few blocks after a key frame, and then changes nothing."""
+        time.sleep(0.01)
+        camera.count += 1
+        picture[:16, :16] = min(camera.count, mended)
+        return True, picture.copy()
+
+    picture, camera.read = np.random.default_rng(0).integers(256, size=(480, 640, 3), dtype=np.uint8), read
+    monkeypatch.setattr("setvision.video.live_source._FROZEN_SECONDS", 0.2)
+    camera.release = lambda _: released.append(True)
+    released = []
+    with closing(open_source("0")) as source:
+        wait_until(lambda: camera.count > 60)
+        assert not (source.read().from_sensor or released)
+        monkeypatch.setattr("setvision.video.live_source._FROZEN_IF_COMPRESSED_SECONDS", 0.2)
+        wait_until(lambda: released)
+
+
+def test_a_mac_is_told_what_to_do_when_its_camera_stays_lost(camera, monkeypatch):
+    monkeypatch.setattr(cameras.sys, "platform", "darwin")
+    with closing(open_source("0")) as source:
+        camera.gives = "nothing"
+        wait_until(lambda: source.trouble)
+        assert "--resume" in source.trouble
+
+
+def test_an_opencv_with_no_ffmpeg_is_named_and_no_video_is_blamed(cli, monkeypatch, stream):
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda _: False)
+    monkeypatch.setattr(cameras, "list_cameras", dict)
+    monkeypatch.setattr("setvision.window.display.display_works", lambda: False)
+    assert cli("watch", "--sample", "--no-window").refused("no FFmpeg")
+    assert cli("watch", stream.url, "--no-window").refused("no FFmpeg")
+    assert {line["check"]: line["ok"] for line in cli("doctor", "--json").json}["video"] is False
+
+
+def test_windows_is_kept_out_of_modern_standby_by_a_lit_display(monkeypatch):
+    import wakepy
+
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
+    monkeypatch.setattr("setvision.video.awake.sys", SimpleNamespace(platform="win32"))
+    with staying_awake(print):
+        assert wakepy.current_mode().name == "keep.presenting"
 
 
 def test_a_live_sources_clock_is_that_of_its_frames(camera):

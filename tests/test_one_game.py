@@ -9,7 +9,7 @@ import pytest
 import setvision
 from setvision.files import SAMPLE_FILM, shipped
 from setvision.play.game import Game
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 from setvision.video.frames import Frame
 from setvision.window.referee_screen import RefereeScreen
 from setvision.window.sounds import Sounds
@@ -83,7 +83,7 @@ def through_the_api(film):
 
 def test_the_window(film, through_the_api):
     events = []
-    screen = RefereeScreen(Game(first_setup(PLAYERS)), Sounds(muted=True), lambda event, _: events.append(event))
+    screen = RefereeScreen(Game(first_setup(PLAYERS)), Sounds(muted=True), events.append)
     for time, frame_bgr in setvision.frames(film):
         screen.add(Frame(time, frame_bgr))
         for key in action_after(time, 0):

@@ -10,6 +10,7 @@ from PIL import Image
 import setvision
 from setvision.api.photo import result_of
 from setvision.files import SAMPLE_PHOTO, shipped
+from setvision.table.table import Table
 from tests.conftest import MOST_SETS_CODES, cards_of
 
 
@@ -85,7 +86,11 @@ def test_orange_ink_is_called_orange_unless_told_otherwise():
 
 def test_a_result_from_cards_already_read_keeps_its_own_frame(busy, busy_table):
     frame = busy_table.picture_bgr.copy()
-    result = result_of("camera", frame, busy.cards[:11], face_down=[busy.cards[11].corners])
+    result = result_of(
+        "camera",
+        frame,
+        Table(size_wh=(busy.width, busy.height), cards=busy.cards[:11], face_down=(busy.cards[11].corners,)),
+    )
     frame[:] = 0
     assert (len(result.cards), len(result.to_json()["face_down"])) == (11, 1)
     assert np.asarray(result.draw()).mean() > 40

@@ -14,11 +14,11 @@ import pytest
 
 import setvision
 from setvision.files import SAMPLE_FILM, shipped
+from setvision.play import actions
+from setvision.play.archive import Storage
 from setvision.play.game import Game
-from setvision.play.keeping import Keeping
 from setvision.record.log import find_record, load_record
-from setvision.referee import actions, arranging
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 from setvision.table.events import Outcome, event_from_json
 from tests.support.simulator import Table
 from tests.test_referee import LAYOUT, NEAR_MISS, SET
@@ -29,7 +29,7 @@ REFEREE = ["referee", "--no-window", "--json"]
 
 
 def new_game(folder, warn=pytest.fail, **options):
-    game = Game(first_setup(NAMES), Keeping(folder, "a test", warn), **options)
+    game = Game(first_setup(NAMES), Storage(folder, "a test", warn), **options)
     game.open_record()
     return game
 
@@ -40,7 +40,7 @@ def scores_in(record):
 
 def played(folder):
     with closing(new_game(folder)) as game:
-        game.act(actions.mark_wrong_call, NAMES[0])
+        game.act(actions.wrong_call, NAMES[0])
     return game.record
 
 
@@ -94,20 +94,20 @@ def test_every_event_comes_back_from_its_json():
     table.take(NEAR_MISS, "Ada")
     table.put(*NEAR_MISS)
     table.wait(1)
-    actions.buzz(table.referee, "Ben")
-    actions.point_at(table.referee, [table.ids[card] for card in SET])
+    actions.buzz(table.game, "Ben")
+    actions.point_at(table.game, [table.ids[card] for card in SET])
     table.take(SET)
     for action, *arguments in [
         (actions.adjust, "Ada", 2),
-        (arranging.rename_player, "Ada", "Ava"),
+        (actions.rename_player, "Ada", "Ava"),
         (actions.assign, 1, "Cleo"),
         (actions.claim_no_set,),
         (actions.undo,),
         (actions.pause,),
         (actions.resume,),
-        (actions.end_game,),
+        (actions.end,),
     ]:
-        action(table.referee, *arguments)
+        action(table.game, *arguments)
     table.wait(1)
     assert len({event.name for event in table.events}) == 15
     assert [event_from_json(json.loads(json.dumps(event.to_json()))) for event in table.events] == table.events
@@ -116,7 +116,7 @@ def test_every_event_comes_back_from_its_json():
 def test_names_survive_and_stay_text(cli, data_folder):
     with closing(new_game(data_folder / "games")) as game:
         game.act(actions.adjust, NAMES[1], 1)
-        game.act(actions.end_game)
+        game.act(actions.end)
     assert load_record(game.record).ledger.players == NAMES
     page = Path(cli("report", "--json").json[0]["report"]).read_text("utf-8")
     assert "Zoë 李 wins" in page
@@ -127,7 +127,8 @@ def test_the_next_game_has_its_own_record_and_the_tally_but_hides_no_played_game
     with closing(new_game(tmp_path)) as game:
         first = game.record
         game.act(actions.adjust, NAMES[1], 1)
-        game.next_game()
+        game.act(actions.end)
+        game.act(actions.next_game)
     assert load_record(first).events[-1].name == "game-over"
     assert load_record(game.record).ledger.party.wins == {NAMES[0]: 0, NAMES[1]: 1}
     (tmp_path / "game-empty").mkdir()
@@ -139,8 +140,8 @@ def test_a_line_cut_short_is_named_and_never_overwritten(tmp_path):
     log = played(tmp_path) / "events.jsonl"
     log.write_bytes(before := log.read_bytes() + b'{"event": "ta')
     warnings = []
-    with closing(Game.resumed(log.parent, Keeping(tmp_path, "a test", warnings.append))) as game:
-        game.act(actions.mark_wrong_call, NAMES[1])
+    with closing(Game.resumed(log.parent, Storage(tmp_path, "a test", warnings.append))) as game:
+        game.act(actions.wrong_call, NAMES[1])
         assert "damaged" in game.view.warnings[0]
     assert log.read_bytes().startswith(before)
     assert (list(scores_in(log.parent).values()), ["Line 4 is damaged" in each for each in warnings]) == (
@@ -181,7 +182,7 @@ def test_a_full_disk_shows_until_there_is_room_and_then_catches_up_unasked(tmp_p
     game = new_game(tmp_path, warnings.append, clock=clock)
     full_disk(game)
     for _ in range(2):
-        assert game.act(actions.mark_wrong_call, NAMES[0])
+        assert game.act(actions.wrong_call, NAMES[0])
         game.tick()
         assert ["not being saved" in warning for warning in game.view.warnings] == [True]
     monkeypatch.undo()
@@ -194,14 +195,14 @@ def test_a_full_disk_shows_until_there_is_room_and_then_catches_up_unasked(tmp_p
 def test_events_held_back_are_written_at_exit(tmp_path, monkeypatch, full_disk):
     game = new_game(tmp_path, lambda _: None)
     full_disk(game)
-    game.act(actions.mark_wrong_call, NAMES[0])
+    game.act(actions.wrong_call, NAMES[0])
     monkeypatch.undo()
     game.close()
     assert scores_in(game.record)[NAMES[0]] == -1
 
 
 def test_a_game_that_nobody_touches_keeps_nothing(tmp_path):
-    with closing(Game(first_setup(NAMES), Keeping(tmp_path / "games"), clock=lambda: 1.0)) as game:
+    with closing(Game(first_setup(NAMES), Storage(tmp_path / "games"), clock=lambda: 1.0)) as game:
         game.tick()
         assert [player.name for player in game.view.players] == list(NAMES)
     assert not (tmp_path / "games").exists()
@@ -209,7 +210,7 @@ def test_a_game_that_nobody_touches_keeps_nothing(tmp_path):
 
 def test_a_second_process_on_a_record_is_refused(tmp_path):
     with closing(new_game(tmp_path)) as game:
-        game.act(actions.mark_wrong_call, NAMES[0])
+        game.act(actions.wrong_call, NAMES[0])
         before = (game.record / "events.jsonl").read_bytes()
         command = [sys.executable, "-m", "setvision", *REFEREE, "--sample", "--resume", "--record", tmp_path]
         ran = subprocess.run(command, capture_output=True, text=True)
@@ -219,13 +220,14 @@ def test_a_second_process_on_a_record_is_refused(tmp_path):
 
 def test_buzzers_last_through_a_rename_a_new_game_and_a_resume(tmp_path):
     with closing(new_game(tmp_path)) as game:
-        key = game.player_keys.key_for(NAMES[0])
-        game.next_game()
-        game.act(arranging.rename_player, NAMES[0], "Ada")
-    with closing(Game.resumed(game.record, Keeping(tmp_path))) as resumed:
-        assert resumed.player_keys.holder_of(key) == "Ada"
+        key = game.buzzer_key(NAMES[0])
+        game.act(actions.end)
+        game.act(actions.next_game)
+        game.act(actions.rename_player, NAMES[0], "Ada")
+    with closing(Game.resumed(game.record, Storage(tmp_path))) as resumed:
+        assert resumed.evening.buzzers[key] == "Ada"
         resumed.act(actions.undo)
-        assert resumed.player_keys.holder_of(key) == NAMES[0]
+        assert resumed.evening.buzzers[key] == NAMES[0]
 
 
 def test_resume_applies_its_options_or_refuses_them(cli, tmp_path, busy_table):

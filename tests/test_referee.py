@@ -4,7 +4,7 @@ import pytest
 
 from setvision import SetvisionError
 from setvision.game.cards import full_deck
-from setvision.referee import actions
+from setvision.play import actions
 from setvision.referee.announcing import about_event
 from setvision.referee.banner import banner
 from setvision.referee.crediting import seat_at
@@ -77,7 +77,7 @@ def test_six_cards_gone_at_once():
     table.wait(4)
     table.take(OTHER_SET, "Cleo")
     assert verdicts(table) == [("unsure", None), ("unsure", None), ("set", "Cleo")]
-    actions.overrule(table.referee, 1, Outcome.SET, "Ada")
+    actions.overrule(table.game, 1, Outcome.SET, "Ada")
     assert (table.scores["Ada"], [call.number for call in open_calls(table.referee.ledger)]) == (1, [2])
 
 
@@ -97,14 +97,14 @@ def test_no_set_is_logged_once_after_a_complete_deal_and_kept_quiet():
     table.wait(5)
     [logged] = (event for event in table.events if event.name == "no-set")
     assert about_event(logged, table.referee.ledger) is None
-    assert banner(table.referee, None).headline == "Play on."
+    assert banner(table.referee, None).headline == "Look for a set!"
     assert banner(Table(cards[:12], announce_no_set=True).referee, None).headline == "No set: deal three more."
 
 
 @pytest.mark.parametrize(("cards", "verdict"), [(LAYOUT, "has-set"), (cards_of(NO_SET_CODES)[:12], "no-set")])
 def test_a_claim_of_no_set_is_answered_without_cards(cards, verdict):
     table = Table(cards)
-    actions.claim_no_set(table.referee)
+    actions.claim_no_set(table.game)
     [claim] = table.named("claim")
     assert (claim["verdict"], "cards" in claim) == (verdict, False)
 
@@ -143,18 +143,20 @@ def test_joining_says_what_cannot_be_known():
 
 def test_the_first_buzz_gets_the_take_and_one_that_runs_out_is_a_wrong_call():
     table = Table(LAYOUT)
-    assert [actions.buzz(table.referee, name) for name in ("Cleo", "Ada")] == [True, False]
+    for name in ("Cleo", "Ada"):
+        actions.buzz(table.game, name)
+    assert [buzz["first"] for buzz in table.named("buzz")] == [True, False]
     table.take(SET, "Ada")
-    actions.buzz(table.referee, "Ben")
+    actions.buzz(table.game, "Ben")
     table.wait(5.4)
     assert table.scores == {"Ada": 0, "Ben": -1, "Cleo": 1}
 
 
 def test_sitting_out_lasts_until_the_next_set():
     table = Table(LAYOUT, penalty="sit-out")
-    actions.mark_wrong_call(table.referee, "Ada")
+    actions.wrong_call(table.game, "Ada")
     with pytest.raises(SetvisionError, match="sitting out"):
-        actions.buzz(table.referee, "Ada")
+        actions.buzz(table.game, "Ada")
     table.take(SET, "Ada")
     table.put(*SET)
     table.wait(1)
@@ -183,16 +185,16 @@ def test_hints_come_one_card_at_a_time_and_only_by_the_rule():
 def test_every_ruling_can_be_undone():
     table = Table(LAYOUT)
     table.take(SET, "Ada")
-    actions.overrule(table.referee, 1, Outcome.SET, "Ben")
-    actions.end_game(table.referee)
-    actions.overrule(table.referee, 1, Outcome.VOID)
+    actions.overrule(table.game, 1, Outcome.SET, "Ben")
+    actions.end(table.game)
+    actions.overrule(table.game, 1, Outcome.VOID)
     seen = []
     for _ in range(4):
-        actions.undo(table.referee)
+        actions.undo(table.game)
         seen.append(tuple(table.scores.values()))
     assert seen == [(0, 1, 0), (0, 1, 0), (1, 0, 0), (0, 0, 0)]
     with pytest.raises(SetvisionError, match="nothing to undo"):
-        actions.undo(table.referee)
+        actions.undo(table.game)
 
 
 def test_a_tie_and_a_last_table_that_does_not_add_up():

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given
@@ -10,17 +11,24 @@ from hypothesis import strategies as st
 
 import setvision
 from setvision.game.variants import STANDARD
+from setvision.play import actions
+from setvision.play.archive import Storage
 from setvision.play.game import Game
-from setvision.play.keeping import Keeping
 from setvision.play.replay import replay_of
-from setvision.referee import arranging
+from setvision.play.view import Contest
 from setvision.referee.calls import Call
 from setvision.referee.first_touch import first_touch
+from setvision.referee.judging import ruling_shown
+from setvision.referee.ledger import Ledger
+from setvision.referee.party import first_setup
 from setvision.referee.rules import HouseRules
 from setvision.table.claims import judge_seen
 from setvision.table.events import Outcome, Touch
+from setvision.table.ruling import seen_ruling
 from setvision.table.seen import known_card
-from setvision.web.ruling_payload import call_ruling, seen_ruling
+from setvision.web.payloads import ruling_payload
+from setvision.window.referee_controls import RefereeControls
+from setvision.window.referee_prompts import status
 from tests.conftest import cards_of
 from tests.support.disputes import NORTH, TOUCH_AT, store_disputed_game, take_of
 from tests.support.serving import serving
@@ -84,29 +92,29 @@ def test_a_player_is_named_first_only_when_clear_of_every_other_hand(touches, sl
 )
 def test_a_rulings_rows_claim_no_more_than_the_camera_knew(codes, fields, outcome, states, note):
     call = Call(1, 9, take_of(seen(codes), 1, 9, None, **fields), HouseRules(), Outcome(outcome), None)
-    ruling = call_ruling(call, [None] * 3, "red")
+    ruling = ruling_payload(ruling_shown(call, Ledger()))
     assert [row["state"] for row in ruling["rows"]] == states.split()
     assert ruling["note"].startswith(note) and bool(ruling["note"]) == bool(note)
 
 
 def test_an_ultraset_is_shown_pair_by_pair_with_its_link():
     four, variant = seen("0001 0010 0002 0020"), replace(STANDARD, name="ultraset")
-    ruling = seen_ruling(four, list("abcd"), judge_seen(four, variant=variant), variant)
+    ruling = ruling_payload(seen_ruling(four, judge_seen(four, variant=variant), "red"), list("abcd"))
     assert [card["picture"] for card in ruling["cards"]] == list("acbd")
     assert [card["name"] for card in ruling["needs"]] == ["one empty red diamond"]
-    assert ruling["rows"][3]["words"] == [card["shape"] for card in ruling["cards"]]
+    assert list(ruling["rows"][3]["words"]) == [card["shape"] for card in ruling["cards"]]
 
 
 def test_the_link_is_in_the_edition_on_the_table():
     four, variant = seen("0011 0022 0101 0202"), replace(STANDARD, name="ultraset")
-    table = [setvision.Card(2, "green", "solid", "rectangle")]
-    ruling = seen_ruling(four, None, judge_seen(four, variant=variant), variant, "orange", table)
+    table = [known_card(9, setvision.Card(2, "green", "solid", "rectangle"))]
+    ruling = ruling_payload(seen_ruling(four, judge_seen(four, variant=variant), "orange", table))
     assert [card["name"] for card in ruling["needs"]] == ["one empty orange rectangle"]
 
 
 def test_a_resumed_games_replay_has_its_marks_under_the_players_present_names(record):
-    game = Game.resumed(record, Keeping())
-    game.act(arranging.rename_player, NORTH, "Nora")
+    game = Game.resumed(record, Storage())
+    game.act(actions.rename_player, NORTH, "Nora")
     replay = replay_of(game, 1)
     game.close()
     assert [(mark.time, mark.label) for mark in replay.marks] == [
@@ -120,10 +128,34 @@ def test_a_resumed_games_replay_has_its_marks_under_the_players_present_names(re
     assert (replay.frames[replay.deciding].time, len(replay.frames[replay.deciding].outlines)) == (TOUCH_AT, 3)
 
 
+def test_a_replay_names_the_right_hands_after_two_players_swap_names(record):
+    game = Game.resumed(record, Storage())
+    for old, new in ((NORTH, "Spare"), ("South", NORTH), ("Spare", "South"), ("South", "Undone")):
+        game.act(actions.rename_player, old, new)
+    game.act(actions.undo)
+    replay = replay_of(game, 1)
+    game.close()
+    assert [mark.player for mark in replay.marks] == [NORTH, "South", "South", NORTH, None]
+    assert replay.finding == "South touched first, by 0.3 seconds."
+
+
+@pytest.mark.parametrize("taker", ["South", None])
+def test_a_contested_take_names_its_claimant_whether_or_not_its_taker_was_seen(taker):
+    take = take_of(seen("0000 1111 2222"), 1, 9, taker, Touch("North", 6), Touch("South", 7))
+    game = Game(first_setup(["South", "North"]))
+    game.referee.emit(take)
+    game.commit()
+    assert game.view.calls[0].contest == Contest("North touched first, by 1.0 seconds.", ("North",))
+    controls = RefereeControls(game, Mock(), Mock())
+    assert ("North touched first" if taker else "Who took") in status(controls, game.view, None)[0]
+    controls.key("s", None)
+    assert (game.view.calls[0].contest, game.ledger.standings().scores) == (None, {"South": 0, "North": 1})
+
+
 def test_a_version_1_record_replays_and_claims_no_first_touch(tmp_path):
     record = shutil.copytree(Path(__file__).parent / "fixtures/record-v1", tmp_path / "game")
     (record / "replay-001").mkdir()
-    game = Game.resumed(record, Keeping())
+    game = Game.resumed(record, Storage())
     for time in (game.ledger.calls[0].time - 1, game.ledger.calls[0].time + 1):
         shutil.copy(record / "take-001.jpg", record / f"replay-001/{time:09.3f}.jpg")
     replay = replay_of(game, 1)
@@ -140,7 +172,7 @@ def test_the_routes_refuse_what_is_wrong_and_keep_replays_and_sound_from_players
             ("/page/ruling?call=3", None, "no such take"),
             ("/page/ruling?call=1.5", None, "no such take"),
             ("/page/ruling?call=one", None, "not a number"),
-            ("/page/replay", {"call": 2}, "no replay of take 2"),
+            ("/page/replay", {"call": 2}, "no replay of that"),
             ("/page/replay", {"call": -1}, "no replay"),
             ("/page/replay-sound", {"call": 10**400}, "no replay"),
             ("/page/replay-frames", {**frames, "indices": [40]}, "no such frames"),

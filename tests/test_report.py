@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from setvision.game.notation import spoken_name
+from setvision.play import actions
 from setvision.record import report_pictures, symbols
 from setvision.record.log import load_record, picture_path, table_picture_path
 from setvision.record.replay_files import card_picture_path
 from setvision.record.report import report_html
-from setvision.referee import actions, arranging
 from setvision.referee.rules import HouseRules
 from setvision.table import events as ev
 from setvision.table.events import Outcome
@@ -66,7 +66,7 @@ def test_missed_sets_stay_secret_while_they_lie_there():
     assert shown_in(report(table), "missed") == list(map(named, BROKEN_UP))
     assert rows(player(report(table), "Ada")) == ["One 1 of 1", "Two 0 of 1", "All four 0 of 1"]
     table.wait(5)
-    actions.end_game(table.referee)
+    actions.end(table.game)
     missed = shown_in(report(table), "missed")
     assert named(OTHER_SET) in missed[:3]
     assert missed[3:] == [named(BROKEN_UP[0])]
@@ -85,11 +85,11 @@ def test_pauses_count_neither_towards_a_find_nor_towards_a_miss(pause):
     table = Table(LAYOUT)
     table.wait(2)
     if pause == "by the host":
-        actions.pause(table.referee)
+        actions.pause(table.game)
     table.blind = True
     table.wait(60)
     table.blind = False
-    actions.resume(table.referee)
+    actions.resume(table.game)
     if "resumed" in pause:
         table.restart()
     table.wait(3)
@@ -105,14 +105,14 @@ def test_each_players_figures_follow_the_calls_as_they_now_stand():
     table.put(*NEAR_MISS)
     table.wait(2)
     table.take(SET, "Cleo")
-    actions.assign(table.referee, 2, "Ada")
+    actions.assign(table.game, 2, "Ada")
     table.put(*NEXT_DEAL)
     table.wait(8.2)
     table.take(OTHER_SET, "Ada")
-    actions.mark_wrong_call(table.referee, "Cleo")
-    actions.overrule(table.referee, 4, Outcome.VOID)
-    actions.adjust(table.referee, "Cleo", 3)
-    arranging.rename_player(table.referee, "Ada", "Ava")
+    actions.wrong_call(table.game, "Cleo")
+    actions.overrule(table.game, 4, Outcome.VOID)
+    actions.adjust(table.game, "Cleo", 3)
+    actions.rename_player(table.game, "Ada", "Ava")
     page = report(table)
     assert rows(part(page, "scores")) == ["Cleo 3", "Ava 2", "Ben -1"]
     assert tiles(player(page, "Ava")) == {"Sets": "2", "Wrong calls": "0", "Usual time": "5.7 s", "Fastest": "3.4 s"}
@@ -135,8 +135,8 @@ def test_the_chart_steps_with_each_point():
 
 def test_the_set_behind_a_wrong_claim_shows_on_its_picture_once_the_table_has_moved_on(tmp_path):
     table = Table(LAYOUT)
-    actions.claim_no_set(table.referee)
-    actions.claim_no_set(table.referee)
+    actions.claim_no_set(table.game)
+    actions.claim_no_set(table.game)
     assert shown_in(report(table), "claims") == [set()]
     assert "still on the table" in text(part(report(table), "claims"))
 
@@ -153,7 +153,7 @@ def test_the_set_behind_a_wrong_claim_shows_on_its_picture_once_the_table_has_mo
 
 def test_a_ruling_shows_its_cards_by_feature_and_who_touched_first(tmp_path):
     table = Table(LAYOUT)
-    actions.point_at(table.referee, [1, 2, 10], "Ben")
+    actions.point_at(table.game, [1, 2, 10], "Ben")
     table.wait(1)
     touches = (ev.Touch("Ada", 1), ev.Touch("Ben", 1.3))
     table.events = [replace(event, touches=touches) if event.name == "take" else event for event in table.events]
@@ -219,7 +219,7 @@ def test_every_variant_agrees_with_the_simulators_own_account(rules):
 
 def test_an_ultraset_shows_its_pairs_and_the_card_that_links_them():
     table = Table(LAYOUT, variant="ultraset")
-    actions.point_at(table.referee, [table.ids[card] for card in cards_of("0001 1111 0002 2222")], "Ada")
+    actions.point_at(table.game, [table.ids[card] for card in cards_of("0001 1111 0002 2222")], "Ada")
     [ruling] = part(report(table), "rulings")
     pairs = faces(ruling.find("summary"))
     assert [set(pairs[:2]), set(pairs[2:])] == [named(cards_of("0001 0002")), named(cards_of("1111 2222"))]
@@ -238,11 +238,11 @@ def test_the_face_down_card_stays_secret_until_it_is_named():
     table.put(deck[18], deck[19])
     table.put(deck[-1], face_down=True)
     table.wait(4)
-    actions.guess_last_card(table.referee, "Ben", deck[0])
+    actions.guess(table.game, "Ben", deck[0])
     page = report(table)
     assert "Not a set, Cleo" in text(page)
     assert spoken_name(deck[-1]) not in faces(page)
-    actions.guess_last_card(table.referee, "Ben", deck[-1])
+    actions.guess(table.game, "Ben", deck[-1])
     page = report(table)
     assert faces(part(page, "rulings")[-1]) == [spoken_name(deck[-1])]
     assert list(tiles(player(page, "Ben")).values())[:2] == ["0", "1"]
@@ -300,3 +300,11 @@ def test_a_damaged_record_says_so_on_the_page(cli, tmp_path, lost):
     log.write_text(log.read_text("utf-8").replace(f'"{lost}"', "", 1), "utf-8")
     page = Path(cli("report", log, "--json").json[0]["report"]).read_text("utf-8")
     assert "record is damaged, so the scores may be short" in text(classed(parsed(page), "note")[0])
+
+
+def test_a_draw_below_zero_is_not_called_no_score():
+    table = Table(LAYOUT)
+    for name in table.scores:
+        actions.wrong_call(table.game, name)
+    actions.end(table.game)
+    assert text(report(table).find(".//h1")) == "Ada, Ben and Cleo ended level on -1."

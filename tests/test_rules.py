@@ -6,8 +6,8 @@ import pytest
 
 from setvision import SetvisionError
 from setvision.cli.game_options import read_rules
+from setvision.referee.party import first_setup
 from setvision.referee.players import checked_players, matching
-from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
 
 
@@ -27,6 +27,8 @@ def test_a_rules_file(tmp_path, encoding):
         ("hint_after = nan", "seconds"),
         ("handicap = 5", "name and seconds"),
         ("penalty: none", "line 1"),
+        ("handicap = { Mary Ann = 5 }", 'names in straight quotes.*"Mary Ann"'),
+        ("[handicap]\nO'Brien = 5", "line 2.*quotes"),
         ("hint_after = " + "9" * 5000, "too long"),
         ("hint_after = 0x" + "f" * 5000, "seconds"),
         ("penalty = [0x" + "f" * 5000 + "]", "too long"),

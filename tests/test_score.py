@@ -6,12 +6,13 @@ from dataclasses import replace
 import pytest
 
 from setvision import SetvisionError
-from setvision.referee import actions, arranging
+from setvision.play import actions
 from setvision.referee.banner import banner
 from setvision.referee.ledger import Ledger
 from setvision.referee.opening import Opening
+from setvision.referee.party import first_setup
 from setvision.referee.referee import Referee
-from setvision.referee.results import first_setup, open_calls
+from setvision.referee.results import open_calls
 from setvision.table.events import Outcome
 from tests.support.simulator import PLAYERS, Table
 from tests.test_referee import LAYOUT, NEAR_MISS, OTHER_SET, SET, SPARE
@@ -31,11 +32,11 @@ def test_changed_rules_rewrite_no_earlier_score():
     table.take(SET, "Ada")
     table.take(NEAR_MISS, "Ben")
     put_back(table, [*NEAR_MISS, *SPARE[:3]])
-    arranging.set_rules(table.referee, {"handicap": {"ada": 60}, "penalty": "sit-out"})
+    actions.set_rules(table.game, {"handicap": {"ada": 60}, "penalty": "sit-out"})
     assert (table.scores, table.referee.ledger.calls.wanted_back()) == ({"Ada": 1, "Ben": -1, "Cleo": 0}, [])
     assert not table.referee.ledger.standings().sitting_out
     table.take(OTHER_SET, "Ada")
-    arranging.set_rules(table.referee, {"handicap": {}})
+    actions.set_rules(table.game, {"handicap": {}})
     assert table.scores["Ada"] == 1
 
 
@@ -46,12 +47,12 @@ def test_a_refused_set_that_another_won_never_scores_twice():
     table.take(SET, "Ada")
     put_back(table, SET)
     table.take(SET, "Ben")
-    actions.overrule(table.referee, 1, Outcome.VOID)
+    actions.overrule(table.game, 1, Outcome.VOID)
     for change in (
-        lambda: actions.overrule(table.referee, 2, Outcome.SET),
-        lambda: actions.assign(table.referee, 2, "Cleo"),
+        lambda: actions.overrule(table.game, 2, Outcome.SET),
+        lambda: actions.assign(table.game, 2, "Cleo"),
     ):
-        with pytest.raises(SetvisionError, match="won in take 3"):
+        with pytest.raises(SetvisionError, match="won in turn 3"):
             change()
     assert table.scores == {"Ada": 0, "Ben": 1, "Cleo": 0}
 
@@ -65,19 +66,19 @@ def test_a_won_card_that_strays_back_wins_no_second_set():
     table.take(again, "Ben")
     assert (table.scores["Ben"], banner(table.referee).detail) == (
         0,
-        "One of those cards was won in take 1. Put the cards back.",
+        "One of those cards was won already. Put the cards back.",
     )
 
 
 def test_a_buzz_and_a_slow_wrong_take_cost_one_point():
     table = Table(LAYOUT)
-    actions.buzz(table.referee, "Ada")
+    actions.buzz(table.game, "Ada")
     table.wait(7)
     table.take(NEAR_MISS, "Ada")
     assert (len(table.referee.ledger.calls), table.scores["Ada"]) == (2, -1)
-    actions.overrule(table.referee, 1, Outcome.VOID)
+    actions.overrule(table.game, 1, Outcome.VOID)
     assert table.scores["Ada"] == -1
-    actions.assign(table.referee, 2, "Ben")
+    actions.assign(table.game, 2, "Ben")
     assert table.scores == {"Ada": 0, "Ben": -1, "Cleo": 0}
 
 
@@ -85,18 +86,18 @@ def test_a_buzz_and_a_slow_wrong_take_cost_one_point():
 def test_a_buzz_before_the_deal_is_refused_and_costs_nothing(dealt):
     table = Table(LAYOUT[:dealt])
     with pytest.raises(SetvisionError, match="Wait for the deal"):
-        actions.buzz(table.referee, "Ada")
+        actions.buzz(table.game, "Ada")
     table.wait(8)
     assert table.scores["Ada"] == 0
 
 
 def test_a_buzz_that_the_camera_cannot_follow_is_cancelled_aloud():
     table = Table(LAYOUT)
-    actions.buzz(table.referee, "Ada")
+    actions.buzz(table.game, "Ada")
     table.blind = True
     table.wait(8)
     with pytest.raises(SetvisionError, match="paused"):
-        actions.buzz(table.referee, "Ben")
+        actions.buzz(table.game, "Ben")
     table.blind = False
     table.wait(8)
     assert ([notice["player"] for notice in table.named("notice")], set(table.scores.values())) == (["Ada"], {0})
@@ -105,16 +106,16 @@ def test_a_buzz_that_the_camera_cannot_follow_is_cancelled_aloud():
 def test_buzzes_are_ordered_by_when_they_were_pressed():
     table = Table(LAYOUT)
     pressed = table.time
-    actions.buzz(table.referee, "Ada", pressed - 0.01)
+    actions.buzz(table.game, "Ada", pressed - 0.01)
     table.wait(0.2)
-    actions.buzz(table.referee, "Ben", pressed - 0.04)
+    actions.buzz(table.game, "Ben", pressed - 0.04)
     table.wait(0.2)
     assert [(buzz["player"], buzz["first"]) for buzz in table.named("buzz")] == [("Ben", True), ("Ada", False)]
 
 
 def test_the_buzz_time_is_a_rule():
     table = Table(LAYOUT, buzz_seconds=10)
-    actions.buzz(table.referee, "Ada")
+    actions.buzz(table.game, "Ada")
     table.wait(8)
     table.take(SET)
     assert table.scores["Ada"] == 1
@@ -123,38 +124,38 @@ def test_the_buzz_time_is_a_rule():
 def test_undo_takes_back_the_last_thing_done_and_names_it():
     table = Table(LAYOUT)
     table.take(SET, "Ada")
-    arranging.set_rules(table.referee, {"penalty": "none"})
-    arranging.remove_player(table.referee, "Ada")
+    actions.set_rules(table.game, {"penalty": "none"})
+    actions.remove_player(table.game, "Ada")
     for _ in range(2):
-        actions.undo(table.referee)
+        actions.undo(table.game)
     assert (table.scores["Ada"], table.referee.ledger.rules.penalty) == (1, "point")
-    actions.undo(table.referee)
+    actions.undo(table.game)
     assert [undo["reason"] for undo in table.named("undo")] == [
         "Undone: the change of players.",
         "Undone: the change of rules.",
-        "Undone: take 1.",
+        "Undone: Ada's turn.",
     ]
 
 
 def test_a_wrong_take_stays_wrong_whoever_is_awarded_it():
     table = Table(LAYOUT)
     table.take(NEAR_MISS, "Ada")
-    actions.award(table.referee, 1, "Ben")
+    actions.award(table.game, 1, "Ben")
     assert table.scores == {"Ada": 0, "Ben": -1, "Cleo": 0}
-    actions.overrule(table.referee, 1, Outcome.VOID)
-    actions.award(table.referee, 1, "Cleo")
+    actions.overrule(table.game, 1, Outcome.VOID)
+    actions.award(table.game, 1, "Cleo")
     assert table.scores == {"Ada": 0, "Ben": 0, "Cleo": -1}
 
 
 def test_a_late_player_moves_nobody_and_a_renamed_one_keeps_everything():
     table = Table(LAYOUT, players=PLAYERS[:2], handicap={"Ben": 3})
-    arranging.move_seat(table.referee, "Ben", (0, 0.5))
+    actions.move_seat(table.game, "Ben", 0, 0.5)
     seats = dict(table.referee.ledger.seats)
     table.wait(3)
     table.take(SET, "Ben")
-    arranging.add_player(table.referee, "Cleo")
+    actions.add_player(table.game, "Cleo")
     assert table.referee.ledger.seats == {**seats, "Cleo": (1, 0)}
-    arranging.rename_player(table.referee, "ben", "Bo")
+    actions.rename_player(table.game, "ben", "Bo")
     ledger = table.referee.ledger
     assert (table.scores["Bo"], ledger.seats["Bo"], ledger.rules.handicap) == (1, seats["Ben"], {"Bo": 3})
 
@@ -168,9 +169,9 @@ def test_a_stray_thirteenth_card_does_not_make_the_game_joined():
 
 def test_a_new_game_begins_with_a_new_deal_and_its_clock_at_zero():
     table = Table(LAYOUT)
-    table.referee, table.events = Referee(Ledger(), Opening(LAYOUT)), []
+    table.game.referee, table.events = Referee(Ledger(), Opening(tuple(LAYOUT))), []
     table.referee.emit(first_setup(PLAYERS))
-    actions.adjust(table.referee, "Cleo", 1)
+    actions.adjust(table.game, "Cleo", 1)
     table.wait(30)
     for start in range(0, 12, 3):
         table.take(LAYOUT[start : start + 3], "Ada")
@@ -185,9 +186,9 @@ def test_a_new_game_begins_with_a_new_deal_and_its_clock_at_zero():
 @pytest.mark.parametrize(("cards", "points"), [(SET, 1), (NEAR_MISS, -1)])
 def test_cards_ruled_on_where_they_lie_are_not_scored_again(cards, points):
     table = Table(LAYOUT)
-    actions.point_at(table.referee, ids_of(table, cards))
+    actions.point_at(table.game, ids_of(table, cards))
     assert [call.number for call in open_calls(table.referee.ledger)] == [1]
-    actions.award(table.referee, 1, "Ada")
+    actions.award(table.game, 1, "Ada")
     table.wait(10)
     table.take(cards, "Ben")
     table.wait(10)
@@ -197,20 +198,20 @@ def test_cards_ruled_on_where_they_lie_are_not_scored_again(cards, points):
 
 def test_the_host_gives_and_takes_points():
     table = Table(LAYOUT, penalty="sit-out")
-    actions.mark_wrong_call(table.referee, "Cleo")
-    actions.adjust(table.referee, "Ada", 1)
-    actions.adjust(table.referee, "Ben", -1)
+    actions.wrong_call(table.game, "Cleo")
+    actions.adjust(table.game, "Ada", 1)
+    actions.adjust(table.game, "Ben", -1)
     assert (list(table.scores.values()), table.referee.ledger.standings().sitting_out) == ([1, -1, 0], {"Cleo"})
 
 
 def test_nothing_counts_while_the_host_has_paused_even_over_a_restart():
     table = Table(LAYOUT)
-    actions.pause(table.referee)
+    actions.pause(table.game)
     table.take(NEAR_MISS, "Ada")
     table.restart()
     put_back(table, NEAR_MISS)
     assert banner(table.referee).headline == "Paused."
-    actions.resume(table.referee)
+    actions.resume(table.game)
     table.wait(1)
     table.take(SET, "Ben")
     assert list(table.scores.values()) == [0, 1, 0]
@@ -219,15 +220,15 @@ def test_nothing_counts_while_the_host_has_paused_even_over_a_restart():
 def test_the_host_asks_for_hints_that_say_what_the_card_is():
     table = Table(LAYOUT)
     for _ in range(2):
-        actions.ask_hint(table.referee)
+        actions.hint(table.game)
     assert [len(hint["ids"]) for hint in table.named("hint")] == [1, 2]
     assert "one empty red diamond" in table.named("hint")[0]["reason"]
 
 
 def test_nobody_wins_with_no_points():
     table = Table(LAYOUT)
-    actions.mark_wrong_call(table.referee, "Ada")
-    actions.end_game(table.referee)
+    actions.wrong_call(table.game, "Ada")
+    actions.end(table.game)
     assert table.named("game-over")[0]["reason"] == "Game over. Ben and Cleo made the fewest mistakes."
 
 

@@ -9,9 +9,9 @@ import pytest
 from setvision.files import SAMPLE_FILM, shipped
 from setvision.geometry import centre
 from setvision.overlay.scoreboard import BAD, drawable
+from setvision.play.archive import Storage
 from setvision.play.game import Game
-from setvision.play.keeping import Keeping
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 from setvision.video.frames import Frame
 from setvision.video.sources import open_source
 from setvision.watching.watcher import Watcher
@@ -72,8 +72,8 @@ def test_one_set_alone_then_hints_and_a_lost_camera(watching):
 
 
 def refereeing(players, folder=None, rules=None, clock=None):
-    game, heard = Game(first_setup(players, rules), Keeping(folder), clock=clock), []
-    return game, RefereeScreen(game, Sounds(muted=True), lambda event, _: heard.append(event)), heard
+    game, heard = Game(first_setup(players, rules), Storage(folder), clock=clock), []
+    return game, RefereeScreen(game, Sounds(muted=True), heard.append), heard
 
 
 def click_cards(screen, table, *positions):
@@ -182,8 +182,7 @@ def test_the_face_down_card_is_named_with_the_keys(busy_table, monkeypatch):
     show(screen, busy_table)
     screen.key("l")
     assert screen.controls.note == "There is no face-down card to name."
-    for module in ("referee.actions", "play.viewer"):
-        monkeypatch.setattr(f"setvision.{module}.is_open_to_guesses", lambda *_: True)
+    monkeypatch.setattr("setvision.referee.last_card.LastCard.may_be_guessed", True)
     press(screen, "l F1 F1 F3")
     screen.picture()
     screen.key("s")

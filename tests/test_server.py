@@ -11,8 +11,8 @@ import pytest
 from setvision import parse_card
 from setvision.geometry import scaled_about_centre
 from setvision.pictures.encoding import as_jpeg
-from setvision.table.answer import Answer
 from setvision.table.seen import known_card
+from setvision.table.table import Table
 from setvision.web.payloads import table_payload
 from setvision.web.requests import MAX_FRAME_MB, MAX_PHOTO_MB
 from tests.conftest import NO_SET_CODES, cards_of
@@ -136,7 +136,7 @@ def test_an_ultraset_is_linked_by_a_card_of_the_tables_own_edition(server):
     )
     outline = ((0, 0), (9, 0), (9, 9), (0, 9))
     cards = tuple(known_card(number + 1, parse_card(name), outline) for number, name in enumerate(names))
-    asked = {"table": table_payload(Answer((9, 9), cards)), "ids": [1, 2, 3, 4]}
+    asked = {"table": table_payload(Table(size_wh=(9, 9), cards=cards)), "ids": [1, 2, 3, 4]}
     [link] = server.ask("/page/judge?variant=ultraset", asked)[1]["evidence"]["needs"]
     assert link["name"] == "one solid purple rectangle"
 

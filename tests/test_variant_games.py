@@ -6,7 +6,7 @@ import pytest
 
 from setvision import SetvisionError, deck
 from setvision.game.solver import find_sets
-from setvision.referee import actions
+from setvision.play import actions
 from setvision.referee.banner import banner
 from tests.conftest import cards_in, cards_of
 from tests.support.simulator import VARIANTS, SimulatedGame, Table
@@ -54,18 +54,18 @@ def test_the_last_card_is_kept_secret_and_a_guess_is_ruled_on():
     named = [event.to_json() for event in table.events]
     assert last not in {card for event in named for card in cards_in(event.get("cards", []) + event.get("missing", []))}
     table.restart()
-    actions.guess_last_card(table.referee, "Ada", next(card for card in deck() if card != last))
-    actions.guess_last_card(table.referee, "Ben", last)
+    actions.guess(table.game, "Ada", next(card for card in deck() if card != last))
+    actions.guess(table.game, "Ben", last)
     assert (table.scores["Ada"], table.scores["Ben"]) == (-1, 1)
     with pytest.raises(SetvisionError, match="no face-down card"):
-        actions.guess_last_card(table.referee, "Ada", last)
+        actions.guess(table.game, "Ada", last)
 
 
 def test_a_count_that_cannot_be_trusted_names_no_last_card():
     table, last = to_the_last_card(joined=True)
     assert table.named("notice")[-1]["topic"] == "last-card-unknown"
     with pytest.raises(SetvisionError, match="no face-down card"):
-        actions.guess_last_card(table.referee, "Ada", last)
+        actions.guess(table.game, "Ada", last)
 
 
 def test_a_quick_start_says_which_cards_do_not_belong():
@@ -91,5 +91,5 @@ def test_solitaire_against_the_clock_ends_with_the_time():
     table = Table(LAYOUT, players=["Ada"])
     table.wait(70)
     table.take(SET)
-    actions.end_game(table.referee)
+    actions.end(table.game)
     assert table.named("game-over")[0]["reason"] == "Game over. Ada scored 1 point in 1:12."

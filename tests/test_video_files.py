@@ -280,5 +280,5 @@ def test_a_damaged_film_and_a_record_without_one_are_named(cli, tmp_path):
     keep(tmp_path, range(4))
     content = (tmp_path / "film.mjpg").read_bytes()
     (tmp_path / "film.mjpg").write_bytes(content.replace(b'{"times": [2', b"\0" * 12))
-    with pytest.raises(SourceError, match="past 1 s: it is damaged"):
+    with pytest.raises(SourceError, match="it is damaged at 1 s"):
         frames_of(tmp_path)

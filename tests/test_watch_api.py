@@ -52,7 +52,7 @@ def test_a_back_is_news_and_a_deck_keeps_its_word_for_red(busy_table, monkeypatc
     cards = setvision.find(busy_table.picture_bgr).cards
     looks = iter(["orange", "red"])
     monkeypatch.setattr("setvision.api.watch.red_name", lambda _: next(looks))
-    first, tables = TableState(0, cards[:6], settled=True), NewTables()
+    first, tables = TableState(0, cards=cards[:6], settled=True), NewTables()
     states = [first, first, replace(first, face_down=(cards[6].corners,)), replace(first, cards=cards[6:])]
     assert [(tables.is_new(state), tables.red) for state in states] == [
         (True, "orange"),

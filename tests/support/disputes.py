@@ -7,9 +7,10 @@ import numpy as np
 import setvision
 from setvision.files import SAMPLE_FILM, shipped
 from setvision.game.solver import broken_features
-from setvision.play.keeping import Archive, Keeping
+from setvision.play.archive import Archive, Storage
+from setvision.record.evening import Evening
 from setvision.record.sound import SAMPLES_A_SECOND, Sound
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 from setvision.table.events import Buzz, TableSeen, Take, Touch
 from setvision.tracking.state import TableState
 
@@ -38,10 +39,10 @@ def store_disputed_game(folder):
     rest = tuple(seen for seen in cards if seen not in good)
     wrong = next(trio for trio in combinations(rest, 3) if len(broken_features([seen.card for seen in trio])) == 1)
 
-    archive = Archive(Keeping(folder))
+    archive = Archive(Storage(folder), Evening())
     archive.store([first_setup(["South", NORTH]), TableSeen(time=0, cards=cards)], None)
     for time, frame in frames:
-        archive.evidence.observe(TableState(time, cards if time < 3 else rest, settled=time == 0), frame, 0)
+        archive.evidence.observe(TableState(time, cards=cards if time < 3 else rest, settled=time == 0), frame, 0)
     archive.evidence.hear(Sound(0, shout(4, SHOUT_AT)))
     archive.store(
         [

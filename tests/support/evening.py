@@ -45,6 +45,10 @@ class Table:
         self._held = cards, [self._script.slot_of(card) for card in cards], seat
         return self._until(self._script.take(self._time, cards, seat) + 0.3)
 
+    def race(self, cards, seat, rival):
+        """The rival's hand is on the cards first, and gives way."""
+        return self._until(self._script.race(self._time + 2, cards, seat, rival, -1.4, rests=0.45)[0] + 0.3)
+
     def put_back(self):
         cards, slots, seat = self._held
         return self._until(self._script.deal(self._time, cards, seat, slots) + 0.3)

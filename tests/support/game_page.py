@@ -65,7 +65,7 @@ def start_game(page):
     press(page, "3. Rules")
     page.get_by_label("Time to take after a buzz").select_option("30 seconds")
     press(page, "Start the game")
-    expect(page.locator("#banner h1")).to_have_text("Play on.")
+    expect(page.locator("#banner h1")).to_have_text("Look for a set!")
 
 
 def expect_scores(pages, *scores):

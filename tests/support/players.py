@@ -17,7 +17,7 @@ from setvision.coach.summary import summarise
 from setvision.coach.timeline import Timeline
 from setvision.game.reasons import broken_in
 from setvision.record.log import FORMAT, LOG_NAME, VERSION
-from setvision.referee.results import first_setup
+from setvision.referee.party import first_setup
 from setvision.referee.rules import HouseRules
 from setvision.table import events as ev
 from setvision.table.seen import known_card

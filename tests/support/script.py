@@ -149,7 +149,7 @@ class Script:
             self.put(arm, card, layouts.card_at(PILES[seat] + self.rng.normal(0, 3, 2), self.rng.normal(0, 0.15)))
         return arm.leave()
 
-    def race(self, time, cards, seat, rival, lead):
+    def race(self, time, cards, seat, rival, lead, rests=0.15):
         """A rival's fingers reach the last card `lead` seconds after the taker's reach the first, and take nothing.
 
         Also returns when the taker's did.
@@ -158,7 +158,7 @@ class Script:
         taker, arm = self.arms[-1], self.arm(0, rival)
         place = next(place for _, card, place in reversed(self.moves) if card == cards[-1] and place is not None)
         arm.move(place.mean(axis=0))
-        arm.wait(0.15)
+        arm.wait(rests)
         arm.leave()
         delay = taker.path[1][0] + lead - arm.path[1][0]
         arm.path = [(when + delay, point) for when, point in arm.path]

@@ -4,14 +4,16 @@ import json
 import random
 from dataclasses import dataclass, field
 
-from setvision.referee import actions
+from setvision.play import actions
+from setvision.play.archive import Storage
+from setvision.play.game import Game
 from setvision.referee.ledger import Ledger
+from setvision.referee.party import first_setup
 from setvision.referee.referee import Referee
-from setvision.referee.results import first_setup
 from setvision.referee.rules import HouseRules
 from setvision.table.events import Outcome, event_from_json
 from setvision.table.seen import known_card
-from setvision.tracking.state import Departure, TableState
+from setvision.tracking.state import Departure, TableState, Visit
 
 PLAYERS = ("Ada", "Ben", "Cleo")
 VARIANTS: dict[str, dict[str, object]] = {
@@ -26,28 +28,31 @@ BACK = ((0, 0), (57, 0), (57, 89), (0, 89))
 class Table:
     """Cards on a table in front of a referee. Nothing reaches it until time passes."""
 
-    def __init__(self, cards, players=PLAYERS, joined=False, **rules):
-        self.referee = Referee(Ledger(), zero=0)
-        self.referee.emit(first_setup(players, rules, joined))
+    def __init__(self, cards, players=PLAYERS, joined=False, folder=None, **rules):
+        self.game = Game(first_setup(players, rules, joined), Storage(folder))
         self.lying, self.hidden, self.departures, self.ids = {}, set(), {}, {}
-        self.face_down = set()
-        self.time, self.moved_at, self.blind, self.events = 0, -1, False, self.referee.drain()
+        self.face_down, self.unread = set(), 0
+        self.time, self.moved_at, self.blind, self.events = 0, -1, False, self.game.commit()
         self.put(*cards)
         self.wait(1)
+
+    @property
+    def referee(self):
+        return self.game.referee
 
     @property
     def scores(self):
         return self.referee.ledger.standings().scores
 
     def named(self, *names):
-        self.events += self.referee.drain()
+        self.events += self.game.commit()
         return [event.to_json() for event in self.events if event.name in names]
 
     def restart(self, watching=True):
         """As when the program is killed and resumed: only the stored events last."""
-        self.events += self.referee.drain()
+        self.events += self.game.commit()
         stored = (event_from_json(json.loads(json.dumps(event.to_json()))) for event in self.events)
-        self.referee, self.departures = Referee(Ledger(stored)), {}
+        self.game.referee, self.departures = Referee(Ledger(stored)), {}
         self.wait(1, watching)
 
     def put(self, *cards, face_down=False):
@@ -61,7 +66,9 @@ class Table:
         for card in cards:
             self.hidden.discard(card)
             self.face_down.discard(card)
-            self.departures[self.lying.pop(card).id] = Departure(self.time, self.referee.ledger.seats.get(by))
+            seats = self.referee.ledger.seats
+            visits = (Visit(0, seats[by], self.time, self.time),) if by in seats else ()
+            self.departures[self.lying.pop(card).id] = Departure(self.time, self.time, visits)
         self.moved_at = self.time
 
     def take(self, cards, by=None):
@@ -72,19 +79,23 @@ class Table:
         for _ in range(max(1, round(seconds / TICK))):
             self.time = round(self.time + TICK, 3)
             if watching:
-                hidden, settled = frozenset(self.ids[card] for card in self.hidden), self.time - self.moved_at >= 0.5
+                hidden = hidden, settled = (
+                    frozenset(self.ids[card] for card in self.hidden),
+                    self.time - self.moved_at >= 0.5,
+                )
                 self.referee.observe(
                     TableState(
                         self.time,
-                        tuple(seen for card, seen in self.lying.items() if card not in self.face_down),
-                        hidden,
-                        settled and not self.blind,
-                        self.blind,
-                        self.departures,
+                        cards=tuple(seen for card, seen in self.lying.items() if card not in self.face_down),
+                        hidden=hidden,
+                        settled=settled and not self.blind,
+                        blind=self.blind,
+                        departures=self.departures,
+                        unread=(BACK,) * self.unread,
                         face_down=(BACK,) * len(self.face_down),
                     )
                 )
-        self.events += self.referee.drain()
+        self.events += self.game.commit()
 
 
 @dataclass
@@ -184,17 +195,17 @@ class SimulatedGame:
             cards, ruling, player = truth
             if call.outcome is Outcome.UNSURE:
                 account.unsure += 1
-                actions.overrule(referee, call.number, Outcome(ruling), player)
+                actions.overrule(self.table.game, call.number, Outcome(ruling), player)
                 continue
             account.wrong_rulings += (cards, ruling) != (frozenset(call.cards), call.outcome) or call.player not in (
                 None,
                 player,
             )
             if call.player is None:
-                actions.assign(referee, call.number, player)
+                actions.assign(self.table.game, call.number, player)
             if self.rng.random() < 0.05 and not referee.ledger.over:
-                actions.overrule(referee, call.number, Outcome.VOID)
-                actions.undo(referee)
+                actions.overrule(self.table.game, call.number, Outcome.VOID)
+                actions.undo(self.table.game)
         self._settled_calls = len(account.takes)
 
     def _put_back(self, cards):
