@@ -1,6 +1,6 @@
 """Accuracy on labelled real photos: `python -m benchmarks.accuracy FOLDER`.
 
-FOLDER holds the scorer, score.py, and photos/ and hard-photos/, each with *.jpg and labels.json.
+FOLDER holds the scorer, score.py, and photos/, hard-photos/ and webcam/, each with *.jpg and labels.json.
 """
 
 from __future__ import annotations
@@ -8,45 +8,31 @@ from __future__ import annotations
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 import setvision
 from setvision.geometry import centre, off_centre
 from setvision.pictures.arrays import Pixels
-from training.render.optics import through_jpeg
+from training.real_photos import COLLECTIONS, Labelled, as_poor_webcam, labelled
 
 _NOT_IN_FULL_VIEW = {"cut-off", "overlap", "no-cards"}
 
 
-def as_poor_webcam(photo_bgr: Pixels, rng: np.random.Generator) -> Pixels:
-    scale = 640 / max(photo_bgr.shape[:2])
-    small = cv2.GaussianBlur(cv2.resize(photo_bgr, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (0, 0), 0.6)
-    return through_jpeg((small + rng.normal(0, 3, small.shape)).round().clip(0, 255).astype(np.uint8), 70)
-
-
-def _pixels(path: Path) -> Pixels:
-    return np.asarray(cv2.imread(str(path)))
-
-
-def _score(folder: Path, title: str, results: dict[Path, setvision.Result], *options: str) -> None:
+def _score(shared: Path, title: str, results: Sequence[tuple[Labelled, setvision.Result]], *options: str) -> None:
     print(f"\n{title}", flush=True)
-    labels = next(iter(results)).with_name("labels.json")
-    lines = "\n".join(json.dumps({**result.to_json(), "source": path.name}) for path, result in results.items())
-    subprocess.run(
-        [sys.executable, folder / "score.py", labels, *options],
-        input=lines,
-        text=True,
-        check=True,
-    )
+    lines = "\n".join(json.dumps({**result.to_json(), "source": photo.path.name}) for photo, result in results)
+    with tempfile.TemporaryDirectory() as folder:
+        labels = Path(folder) / "labels.json"
+        labels.write_text(json.dumps({photo.path.stem: photo.label for photo, _ in results}))
+        subprocess.run([sys.executable, shared / "score.py", labels, *options], input=lines, text=True, check=True)
 
 
-def _changed_by_turning(path: Path, upright: setvision.Result) -> Iterator[bool]:
+def _changed_by_turning(photo: Pixels, upright: setvision.Result) -> Iterator[bool]:
     """For each card that is certain both upright and in another orientation, whether its reading differs."""
-    photo = _pixels(path)
     for turns, mirrored in ((turns, mirrored) for turns in range(4) for mirrored in (False, True) if turns or mirrored):
         for seen in setvision.find(np.rot90(photo[:, ::-1] if mirrored else photo, turns)).cards:
             (x, y), (width, height) = centre(seen.corners), (upright.width, upright.height)
@@ -57,30 +43,28 @@ def _changed_by_turning(path: Path, upright: setvision.Result) -> Iterator[bool]
                     yield str(seen) != str(other)
 
 
-def main(folder: Path) -> None:
-    paths, rng = sorted((folder / "photos").glob("*.jpg")), np.random.default_rng(0)
-    labels = json.loads((folder / "photos/labels.json").read_text())
-    results = {path: setvision.find(path) for path in paths}
-    _score(folder, "As they are", results, "--tags", "--misses")
-    _score(
-        folder,
-        "As a poor webcam sees them",
-        {path: setvision.find(as_poor_webcam(_pixels(path), rng)) for path in paths},
-        "--misses",
-    )
-    hard = sorted((folder / "hard-photos").glob("*.jpg"))
-    _score(folder, "The hard photos", {path: setvision.find(path) for path in hard}, "--misses")
-    _score(folder, "The measured reader alone", {path: setvision.find(path, reader="measured") for path in paths})
-    _score(folder, "The learned reader alone", {path: setvision.find(path, reader="learned") for path in paths})
+def main(shared: Path) -> None:
+    found = {name: [(each, setvision.find(each.path)) for each in labelled(shared / name)] for name in COLLECTIONS}
+    for name, results in found.items():
+        for part, is_held_out in (("held out", True), ("tuned on", False)):
+            if chosen := [pair for pair in results if pair[0].is_held_out == is_held_out]:
+                _score(shared, f"{name}, {part}", chosen, "--misses", *["--tags"] * (name == "webcam"))
+    _score(shared, "All the photos", found["photos"], "--tags")
+    held_out = [pair for name in COLLECTIONS for pair in found[name] if pair[0].is_held_out]
+    rng, photos = np.random.default_rng(0), [photo for photo, _ in held_out]
+    poorly = [(each, setvision.find(as_poor_webcam(each.pixels(), rng))) for each in photos]
+    _score(shared, "All held out, as a poor webcam sees them", poorly, "--misses")
+    for reader in ("measured", "learned"):
+        alone = [(each, setvision.find(each.path, reader=reader)) for each in photos]
+        _score(shared, f"All held out, by the {reader} reader alone", alone)
     in_full_view = [
         result.judge_no_set().verdict != "unsure"
-        for path, result in results.items()
-        if not _NOT_IN_FULL_VIEW & set(labels[path.stem]["tags"])
-        and all(card["card"] for card in labels[path.stem]["cards"])
+        for photo, result in held_out
+        if not _NOT_IN_FULL_VIEW & set(photo.label["tags"]) and all(card["card"] for card in photo.label["cards"])
     ]
-    print(f'\nOutright answers to "no set": {sum(in_full_view)} of {len(in_full_view)} photos with every card in view')
-    changed = [each for path, result in results.items() for each in _changed_by_turning(path, result)]
-    print(f"Certain readings changed by turning or mirroring: {sum(changed)} of {len(changed)}")
+    print(f'\nOutright answers to "no set": {sum(in_full_view)} of {len(in_full_view)} held out and in full view')
+    changed = [each for photo, result in held_out for each in _changed_by_turning(photo.pixels(), result)]
+    print(f"Certain readings held out that turning or mirroring changes: {sum(changed)} of {len(changed)}")
 
 
 if __name__ == "__main__":

@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 import setvision
 from setvision.geometry import off_centre
 from setvision.pictures.arrays import Floats, Pixels
+from training.real_photos import labelled
 
 
 def labelled_cards(folder: Path) -> Iterator[tuple[Pixels, list[tuple[setvision.Card, Floats]]]]:
     """Each photo that labels.json names, with those of its cards that are read rightly and for certain."""
-    for name, label in json.loads((folder / "labels.json").read_text()).items():
-        photo = np.asarray(cv2.imread(str(folder / f"{name}.jpg")))
+    for picture in labelled(folder):
+        photo = picture.pixels()
         height, width = photo.shape[:2]
         named = [
             (setvision.parse_card(each["card"]), (each["centre"][0] * width, each["centre"][1] * height))
-            for each in label["cards"]
+            for each in picture.label["cards"]
             if each["card"]
         ]
         yield (

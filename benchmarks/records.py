@@ -61,9 +61,9 @@ def main() -> bool:
                 picture_path(record, call).hardlink_to(photo)
             report = _timed(f"The report of {takes} takes", data, "report", record)
         print(f"It is {(record / 'report.html').stat().st_size / 1e6:.0f} MB")
-        records = [store(data / "games", play(_PLAYERS, seed).events, seed) for seed in range(_DIFFERENT_GAMES)]
-        for number in range(_DIFFERENT_GAMES, _GAMES):
-            shutil.copytree(records[number % _DIFFERENT_GAMES], data / "games" / f"copy-{number}")
+        games = [play(_PLAYERS, seed).events for seed in range(_DIFFERENT_GAMES)]
+        for number in range(_GAMES):
+            store(data / "games", games[number % _DIFFERENT_GAMES], number)
         _timed(f"Stats of {_GAMES} games, the first time", data, "stats")
         seen = _timed("Once seen", data, "stats")
         store(data / "games", play(_PLAYERS, _GAMES).events, _GAMES)

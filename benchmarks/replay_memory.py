@@ -12,7 +12,7 @@ import numpy as np
 import setvision
 from setvision.errors import SetvisionError
 from setvision.files import SAMPLE_PHOTO, shipped
-from setvision.play.replay_evidence import Evidence
+from setvision.play.evidence import Evidence
 from setvision.record.sound import SAMPLES_A_SECOND, Sound
 from setvision.tracking.state import TableState
 
@@ -44,7 +44,7 @@ def main() -> None:
     for second in range(60 * _MINUTES):
         settled = second % _TAKE_SECONDS < _TAKE_SECONDS - _MOVING_SECONDS
         for tick in range(_RATE):
-            evidence.observe(TableState(second + tick / _RATE, cards, settled=settled), frame, 0)
+            evidence.observe(TableState(second + tick / _RATE, cards=cards, settled=settled), frame, 0)
         for quarter in range(4):
             evidence.hear(Sound(second + quarter / 4, rng.bytes(SAMPLES_A_SECOND // 2)))
         if (second + 1) % _TAKE_SECONDS == 0:

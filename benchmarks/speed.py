@@ -65,7 +65,9 @@ def _stages(frame: Pixels) -> None:
         "snap": lambda: snap(frame, rough),
         "straighten": straightened,
         "learned reader": lambda: read_learned(views),
-        "measured reader": lambda: [read_measured(measure(trace_symbols(view.crop_bgr), 200)) for view in views],
+        "measured reader": lambda: [
+            read_measured(measure(trace_symbols(view.crop_bgr), 200, view.paper_bgr)) for view in views
+        ],
         "all of it": lambda: setvision.find(frame).sets,
     }
     for name, taken in zip(stages, _milliseconds(list(stages.values()), 40), strict=True):

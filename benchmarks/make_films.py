@@ -1,0 +1,126 @@
+"""Compose games as ../shared/films does, with more in their truth: `python -m benchmarks.make_films FOLDER SEED...`.
+
+Seeds give the same games as that bench. From 3000 to 3999 and from 6000 on, they are its long games and its races on
+pale tables, where the dealer often lays cards face down and turns them. The bench scores these films with `--folder`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import json
+import sys
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+import setvision
+from setvision.pictures.arrays import Pixels
+
+_SHARED = Path("../shared").resolve()
+_PALE_PHOTOS = ("avih0-04", "avih0-05", "avih0-10", "avih0-12", "omega697-01", "avih0-15", "theterabit-18")
+
+sys.path.insert(0, str(_SHARED / "films"))
+bench, camera, play, stage = map(importlib.import_module, ("bench", "camera", "play", "stage"))
+
+
+def _photo(name: str) -> Path:
+    return _SHARED / f"photos/{name}.jpg"
+
+
+def composed_game(seed: int) -> Any:
+    outlines = json.loads((_SHARED / "films/outlines.json").read_text())
+    rng, people, names = np.random.default_rng(seed), stage.load_people(_SHARED / "films/hands"), stage.tables(outlines)
+    tables = (names * 2)[seed * 7 % len(names) :]
+    name = next(each for each in tables if any(map(play.is_set, combinations(outlines[each], 3))))
+    table = stage.load_stage(name, outlines, _photo, share=rng.uniform(0.55, 0.72))
+    cast = dict(zip(play.PLAYERS, (people[index] for index in rng.choice(len(people), 4, replace=False)), strict=True))
+    kind = next(kind for first, kind in bench.FIRST_SEEDS.items() if seed >= first)
+    if 3000 <= seed < 4000 or seed >= 6000:
+        _make_pale(table, seed)
+        kind = type("Turning", (kind,), {"_lay": _laying_face_down(kind._lay)})
+    return kind(table, cast, rng).play()
+
+
+def _make_pale(table: Any, seed: int) -> None:
+    """A real pale top with its cards painted out, or creased paper, about as bright as the cards."""
+    rng = np.random.default_rng([seed, 1])
+    paper = np.median([stage._paper(face) for face in table.faces_bgr.values()], axis=0)
+    if seed % 2:
+        name = _PALE_PHOTOS[seed // 2 % len(_PALE_PHOTOS)]
+        photo = cv2.resize(np.asarray(cv2.imread(str(_photo(name)))), stage.FRAME_WH, interpolation=cv2.INTER_AREA)
+        bare = stage._without_cards(
+            photo, {seen.id: np.array(seen.corners, np.float32) for seen in setvision.find(photo).cards}
+        )
+    else:
+        name, bare = "paper", _creased_paper(rng, list(table.layout.values()))
+    tint = paper * rng.uniform(0.88, 1.05) * np.exp(rng.normal(0, 0.04, 3))
+    table.bare_bgr, table.photo = cv2.transform(bare, np.diag(tint / stage._paper(bare))), f"{table.photo} on {name}"
+    back = np.full((*stage.FACE_WH[::-1], 3), paper * (0.55, 0.15, 0.42), np.uint8)
+    cv2.ellipse(back, (71, 111), (30, 70), 0, 0, 360, paper.tolist(), 7)
+    table.back_bgr = back
+
+
+def _creased_paper(rng: np.random.Generator, places: list[Any]) -> Pixels:
+    """A card that was painted out of a photo leaves a faint ghost, and so do these."""
+    width, height = stage.FRAME_WH
+    light = cv2.resize(rng.normal(1, 0.04, (4, 6)), (width, height), interpolation=cv2.INTER_CUBIC)
+    rows, columns = np.mgrid[:height, :width]
+    for turn in rng.integers(2, size=9) * np.pi / 2 + rng.normal(0, 0.15, 9):
+        side = (columns - rng.uniform(0, width)) * np.cos(turn) + (rows - rng.uniform(0, height)) * np.sin(turn)
+        light *= (
+            1 + rng.normal(0, 0.035) * np.sign(side) * np.exp(-np.abs(side) / 120) - 0.07 * np.exp(-np.abs(side) / 2)
+        )
+    for place in places:
+        ghost = cv2.fillConvexPoly(np.zeros((height, width), np.float32), place.astype(np.int32), 1)
+        light *= 1 + cv2.GaussianBlur(ghost, (0, 0), 3) * rng.normal(0, 0.035)
+    return cv2.merge([cv2.convertScaleAbs(light, alpha=200)] * 3)
+
+
+def _laying_face_down(lay: Any) -> Any:
+    def turning(game: Any, hand: Any, cards: list[str], places: list[Any], *others: Any, **named: Any) -> None:
+        is_new = len(cards) == 1 and sum(move.card == cards[0] for move in game.moves) == 1 and game.moves[-1].time
+        if not is_new or game.moves[-1].card != cards[0] or game.rng.random() < 0.3:
+            lay(game, hand, cards, places, *others, **named)
+            return
+        game.stage.faces_bgr["back"], game.moves[-1].card = game.stage.back_bgr, "back"
+        lay(game, hand, ["back"], places)
+        game.table[cards[0]] = place = game.table.pop("back")
+        hand.wait(game.rng.uniform(0.1, 0.5))
+        game.moves += [play.Move(hand.time, "back", place + 4 * play.MIDDLE), play.Move(hand.time, cards[0], place)]
+        hand.wait(0.15)
+
+    return turning
+
+
+def truth_of(game: Any) -> dict[str, Any]:
+    """`moves` has each card's times, with the middle of the place where it then lay down, or null in a hand."""
+    moves: dict[str, list[Any]] = {}
+    for move in sorted(game.moves, key=lambda move: move.time):
+        middle = None if move.hand else move.quad.mean(axis=0).round().tolist()
+        moves.setdefault(move.card, []).append([round(float(move.time), 3), middle])
+    return {"table": game.stage.photo, "takes": game.takes, "last": sorted(game.table), "moves": moves}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("seeds", type=int, nargs="+")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    for seed in options.seeds:
+        video, game = options.folder / f"game-{seed}.mp4", composed_game(seed)
+        if not video.with_suffix(".json").exists():
+            writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"mp4v"), camera.RATE, stage.FRAME_WH)
+            for frame in camera.frames(game):
+                writer.write(frame)
+            writer.release()
+        video.with_suffix(".json").write_text(json.dumps(truth_of(game)))
+        print(f"{video.stem}: {game.stage.photo}, {game.time:.0f} s, {len(game.takes)} takes", flush=True)
+
+
+if __name__ == "__main__":
+    main()
