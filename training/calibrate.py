@@ -50,7 +50,7 @@ class Example:
     candidate: Candidate
     card: Card | None
     is_in_view: bool
-    inks: tuple[float, ...] = (1, 1, 1)
+    inks: calibration.Likeness = calibration.Likeness()
     is_real: bool = False
 
 
@@ -131,8 +131,7 @@ def fitted(found: Sequence[Example], reader: str) -> dict[str, dict[str, float]]
         cards += [[np.zeros(len(terms)), terms]] * copies
         is_card += [int(each.card is not None)] * copies
         if each.card and each.is_in_view:
-            inks = each.inks if measured else (1, 1, 1)
-            features.append(calibration.feature_terms(learned, measured, each.candidate.view, inks))
+            features.append(calibration.feature_terms(learned, measured, each.candidate.view, each.inks))
             answers.append((*each.card.code[:3], list(Shape).index(each.card.shape)))
     weights = {
         name: _likeliest_weights(calibration.FEATURE_TERMS, np.array(features)[:, part], right)

@@ -52,7 +52,7 @@ class Layout:
 
     def is_dealt_in(self, new: Track) -> bool:
         """Whether a card from the deck lies in a hole of the layout, where even under fingers it is going nowhere."""
-        return not (self.earlier(new) or self._is_filled(new.home)) and any(map(new.lies_at, self.area.places))
+        return not self.earlier(new) and any(new.lies_at(at) and not self._is_filled(at) for at in self.area.places)
 
     def may_join(self, quad: Quad) -> bool:
         return not self.has_area or self.area.contains(quad) or self.area.is_beside(quad) or self._is_first_deal
@@ -108,7 +108,7 @@ class Layout:
             return []
         is_short = not self.variant.is_full(len(self.in_play))
         known = [track.home for track in self.tracks if track.state is State.LAID]
-        doubtful = [seen.corners for seen in look.sightings if not seen.certain]
+        doubtful = [seen.corners for seen in look.sightings if not (seen.certain or places.at(seen.corners).is_touched)]
         # Where a card has lain, the lookout knows better than a reading that may have caught a hand there.
         is_new = [all(off_centre(place, centre(quad)) > 1 for place in self.area.places) for quad in look.unread]
         beside = [quad for quad in compress(look.unread, is_new) if self.may_join(quad)]

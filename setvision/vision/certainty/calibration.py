@@ -9,6 +9,7 @@ import json
 import math
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +28,8 @@ FEATURE_TERMS = (
     "learned, coloured light",
     "measured, large card",
     "measured, small card",
-    "like the table's inks, all known",
-    "like the table's inks, otherwise",
+    "like the deck, well seen",
+    "like the deck, otherwise",
 )
 CARD_TERMS = ("constant", "finder", "learned", "learned, legible", "measured, tidy", "measured, legible")
 
@@ -42,24 +43,34 @@ _LEARNED_NEVER, _MEASURED_NEVER = 0.005, 0.05
 _STRONG_TINT = 0.5
 _LARGE_PX = 90  # On a narrower card, thin lines lose their colour and blur fills the symbols.
 _LARGE_TO_MEASURE_PX = 200  # A thin line's own hue shows only once it is a few pixels wide.
+_EVEN_PAPER = 0.03  # Past this unevenness, glare or a shadow may have changed a filling's density.
+
+
+class Likeness(NamedTuple):
+    """From 0 to 1: how like a card is to the deck's other cards of each colour, and of its ink in each filling."""
+
+    colours: tuple[float, ...] = (1, 1, 1)
+    fillings: tuple[float, ...] = (1, 1, 1)
 
 
 def feature_terms(
-    learned: LearnedReading | None, measured: MeasuredReading | None, view: View, inks: Sequence[float]
+    learned: LearnedReading | None, measured: MeasuredReading | None, view: View, inks: Likeness
 ) -> Floats:
     """FEATURE_TERMS for each value of each feature, (13, terms)."""
-    terms = np.zeros((len(FEATURE_TERMS), _VALUES))
+    terms, found = np.zeros((len(FEATURE_TERMS), _VALUES)), measured and measured.measurements
     large, measurable = (min(1, narrower_way(view.quad) / px) ** 2 for px in (_LARGE_PX, _LARGE_TO_MEASURE_PX))
     if learned:
         logs = np.array([math.log(chance + _LEARNED_NEVER) for odds in learned.odds for chance in odds])
-        is_overexposed = measured and measured.measurements and measured.measurements.is_overexposed
-        tinted = 1 if is_overexposed else min(1, view.tint / _STRONG_TINT) ** 2
+        tinted = 1 if found and found.is_overexposed else min(1, view.tint / _STRONG_TINT) ** 2
         terms[:3] = np.outer(((1 - tinted) * large, (1 - tinted) * (1 - large), tinted), logs)
     if measured:
         logs = np.array([math.log(chance + _MEASURED_NEVER) for odds in measured.odds for chance in odds])
         terms[3:5] = np.outer((measurable, 1 - measurable), logs)
-    compared = large * (UNKNOWN_INK not in inks)
-    terms[5:, FEATURE_LOGITS[1]] = np.outer((compared, 1 - compared), np.log(inks))
+    if found:
+        compared = large * (UNKNOWN_INK not in inks.colours)
+        even = math.exp(-((found.paper_unevenness / _EVEN_PAPER) ** 2))
+        terms[5:, FEATURE_LOGITS[1]] = np.outer((compared, 1 - compared), np.log(inks.colours))
+        terms[5, FEATURE_LOGITS[2]] = even * np.log(inks.fillings)
     return terms.T
 
 

@@ -11,8 +11,8 @@ from setvision.game.cards import Colour, Filling, Shape, card_from_code
 from setvision.table.seen import PLAUSIBLE, Doubt, Evidence, Reading, SeenCard, closest_call
 from setvision.vision.candidates import Candidate
 from setvision.vision.certainty import doubts
-from setvision.vision.certainty.calibration import feature_odds, feature_terms
-from setvision.vision.certainty.inks import Likeness, is_unlike
+from setvision.vision.certainty.calibration import Likeness, feature_odds, feature_terms
+from setvision.vision.certainty.inks import is_unlike
 from setvision.vision.learned import LearnedReading
 from setvision.vision.measured.measurements import Measurements
 from setvision.vision.measured.reading import MeasuredReading, explain
@@ -64,7 +64,8 @@ def combine(candidate: Candidate, context: Context) -> Combined:
     if context.is_picture:
         doubt = Doubt.MAYBE_NO_CARD
     rival = doubts.rival_colour(candidate, best[_COLOUR]) if best[_FILLING] else None
-    if rival is not None and not (context.in_film and is_unlike(inks, rival) and max(inks) == inks[best[_COLOUR]]):
+    is_likest = max(inks.colours) == inks.colours[best[_COLOUR]]
+    if rival is not None and not (context.in_film and is_likest and is_unlike(inks, rival)):
         options[_COLOUR].add(rival)
         doubt = doubt or Doubt.TWO_COLOURS
     if doubt:
