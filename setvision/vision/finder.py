@@ -21,13 +21,15 @@ _SAME_CARD = 0.55  # Votes this close to a card's centre, with its edge at 1, ar
 _MAX_CARDS = 160
 
 
-def find_outlines(frame_bgr: Pixels, side: float = USUAL_SIDE) -> tuple[Floats, Floats]:
-    """Corners (n, 4, 2) of likely cards in the frame's pixels, and a strength (n,) from 0 to 1 for each."""
+def find_outlines(frame_bgr: Pixels, side: float = USUAL_SIDE, stretch: float = 1) -> tuple[Floats, Floats]:
+    """Corners (n, 4, 2) of likely cards in the frame's pixels, and a strength (n,) from 0 to 1 for each.
+
+    The network sees the frame `stretch` times as tall for its width.
+    """
     height, width = frame_bgr.shape[:2]
     scale, step = side / math.sqrt(width * height), io.FINDER_SIDE_MULTIPLE
-    small_w, small_h = (
-        step * int(np.clip(round(length * scale / step), 1, 4 * side / step)) for length in (width, height)
-    )
+    lengths = width / math.sqrt(stretch), height * math.sqrt(stretch)
+    small_w, small_h = (step * int(np.clip(round(length * scale / step), 1, 4 * side / step)) for length in lengths)
     picture = io.finder_picture(shrink(frame_bgr, (small_w, small_h)))
     corners, strengths = _decode(run_network("finder", picture[None])[0])
     return ((corners + 0.5) * (width / small_w, height / small_h) - 0.5).astype(np.float32), strengths

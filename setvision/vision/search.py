@@ -8,7 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from setvision.geometry import SAME_PLACE, card_length, centre, narrower_way, off_centre
+from setvision.geometry import SAME_PLACE, Quad, bounds, card_length, centre, flatness, narrower_way, off_centre
 from setvision.pictures.arrays import UNIT_SQUARE, Floats, Pixels, shrink
 from setvision.vision.candidates import PLAINLY_A_CARD, Candidate, FrameReader, distinct_backs, distinct_cards
 from setvision.vision.finder import SURE_FINDER, USUAL_SIDE, find_outlines
@@ -17,6 +17,7 @@ from setvision.vision.gaps import in_scale
 _COMFORTABLE_CARD = (38, 48, 200)  # Least, enough and greatest length for the finder, in its own pixels.
 _GREATEST_ZOOM = 2.6
 _CLOSER = 1.5
+_FLAT = 0.45  # The cosine of the camera's tilt from overhead.
 _LEAST_LONE_CARD_PX = 30
 _CONVINCING, _CONVINCING_BACK = 0.8, 0.95
 _LONE_CARD_PX, _LONE_CANVAS_PX = 140, 224
@@ -84,11 +85,19 @@ def _strongest(rough: Floats, strengths: Floats, most_faint: int | None) -> tupl
 
 def _new_at(frame: FrameReader, side: float, looked: list[Candidate]) -> tuple[Floats, Floats]:
     """What a look at another scale adds, where no card has been read."""
-    rough, strengths = find_outlines(frame.frame_bgr, side)
     read = [each.view.quad for each in looked if max(each.chance, each.back_chance) > _CONVINCING]
+    rough, strengths = find_outlines(frame.frame_bgr, side, _stretch(read))
     is_new = [all(off_centre(quad, centre(corners)) > SAME_PLACE for quad in read) for corners in rough.tolist()]
     chosen = np.flatnonzero(is_new)
     return rough[chosen], strengths[chosen]
+
+
+def _stretch(read: list[Quad]) -> float:
+    """From low down, the far cards are flatter than any that the finder knows. This undoes that."""
+    if (flat := median(map(flatness, read))) > _FLAT:
+        return 1
+    is_upright = median(right - left - (bottom - top) for left, top, right, bottom in map(bounds, read)) > 0
+    return 1 / flat if is_upright else flat
 
 
 def _any_convincing(looked: list[Candidate]) -> bool:
