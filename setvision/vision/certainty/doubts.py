@@ -20,7 +20,7 @@ _SURELY_A_CARD = 0.7
 _SAME_SIZE, _SAME_PAPER = (0.8, 1.25), 0.05
 _TIDY = 0.9
 # By the symbols that show. Three with one end hidden look most like two, and no cover hides a fourth.
-_COVERED, _LEAST_TIDINESS = {1: 0.3, 2: 0.12, 3: 0.5}, {1: 0.5, 2: _TIDY, 3: 0}
+_COVERED = {1: 0.3, 2: 0.12, 3: 0.5}
 _PERHAPS_COVERED = 0.05
 _NARROW = 0.45  # A card's width over its length, which is 0.64 from overhead.
 _OVAL = list(Shape).index(Shape.OVAL)
@@ -64,7 +64,7 @@ def _may_be_covered(candidate: Candidate, number: int) -> bool:
     tidiness = found.tidiness if found and found.count == number else 0
     if learned is None:
         return tidiness < _TIDY
-    is_untidy = candidate.measured and tidiness < _LEAST_TIDINESS[number]
+    is_untidy = candidate.measured and number < 3 and tidiness < _TIDY
     is_suspect = is_untidy or _may_be_half_a_squiggle(candidate.view, learned)
     return learned.covered + 1 - max(learned.odds[0]) > (_PERHAPS_COVERED if is_suspect else _COVERED[number])
 
