@@ -36,6 +36,10 @@ def lifts_of(departure: Departure) -> list[Visit]:
     return [visit for visit in departure.visits if visit.end >= departure.seen_at - _LIFTING_SECONDS]
 
 
+def likeliest_lift(departure: Departure) -> Visit | None:
+    return max(lifts_of(departure), key=lambda visit: visit.grip, default=None)
+
+
 def holders_of(departure: Departure, seats: Mapping[str, Point]) -> set[str]:
     """The players whose hands were at this card as it left."""
     origins = (visit.origin for visit in lifts_of(departure) if visit.grip > LEAST_GRIP)

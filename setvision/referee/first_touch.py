@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from setvision.geometry import Point
-from setvision.referee.crediting import FIRM_GRIP, LEAST_GRIP, is_leaning, lifts_of, seat_at
+from setvision.referee.crediting import FIRM_GRIP, LEAST_GRIP, is_leaning, lifts_of, likeliest_lift, seat_at
 from setvision.table.events import Take, Touch, TouchDoubt
 from setvision.tracking.state import Departure, Visit
 from setvision.wording import listed
@@ -39,8 +39,7 @@ def reaching_of(
     def player(visit: Visit) -> str | None:
         return seat_at(visit.origin, seats)
 
-    best = (max(lifts_of(each), key=lambda visit: visit.grip, default=None) for each in departures)
-    lifts = [visit for visit in best if visit and visit.grip > _LIFTING_GRIP]
+    lifts = [visit for visit in map(likeliest_lift, departures) if visit and visit.grip > _LIFTING_GRIP]
     visits = [visit for each in departures for visit in each.visits if visit.grip > LEAST_GRIP]
     visits = [visit for visit in visits if visit in lifts or visit.start > busy_until.get(player(visit), -math.inf)]
     leaning = {visit for each in departures for visit in each.visits if is_leaning(visit, each)}

@@ -15,7 +15,7 @@ from statistics import fmean
 
 from setvision.game.variants import Variant
 from setvision.geometry import Point
-from setvision.referee.crediting import FIRM_GRIP, holders_of, last_meeting, lifts_of, seat_at, sharers, taker_odds
+from setvision.referee.crediting import FIRM_GRIP, holders_of, last_meeting, likeliest_lift, seat_at, sharers, taker_odds
 from setvision.table.seen import SeenCard
 from setvision.tracking.state import Departure, TableState
 
@@ -145,7 +145,7 @@ def _is_good(group: Group, variant: Variant) -> bool:
 
 def _is_carried_off(group: Group, quiet: float, state: TableState) -> bool:
     """Any cards could be a wrong take, so the hand must first have had its chance to lay them down again."""
-    lifts = (visit for each in group for visit in lifts_of(each.departure) if visit.grip > FIRM_GRIP)
+    lifts = (visit for each in group if (visit := likeliest_lift(each.departure)) and visit.grip > FIRM_GRIP)
     is_near = any(visit.hand in state.hands and state.hands[visit.hand].over_area for visit in lifts)
     may_be_covered = not all(each.departure.witnessed for each in group)  # As by a card that was dropped on it.
     return quiet >= _PATIENCE_SECONDS or not (is_near or may_be_covered or (state.changing and quiet < 1))

@@ -82,7 +82,7 @@ class Stock:
         for card_id in before.keys() - self._table.keys():
             if state.time - self._returned.get(before[card_id].card, -math.inf) < _SLOW_DEAL_SECONDS:
                 del self._returned[before[card_id].card]  # It was dropped, and has been picked up again.
-            else:
+            elif not _was_a_ghost(before[card_id], state):
                 self.takes.note_gone(before[card_id], state)
         for seen in cards:
             if not first and seen.id not in before and not self.takes.forget(seen.card):
@@ -132,3 +132,9 @@ class Stock:
         elif seen.id not in state.uncovered:
             self._dealt.append(seen)
             self._arrived_at[seen.card] = state.time
+
+
+def _was_a_ghost(gone: SeenCard, state: TableState) -> bool:
+    """A card that vanished with no hand near, while its twin stays, was a print or a snack that looked like it."""
+    departure = state.departures.get(gone.id)
+    return bool(departure and not departure.visits) and any(seen.card == gone.card for seen in state.cards)

@@ -18,7 +18,7 @@ LOST_SECONDS = 0.45
 _BLIND_SECONDS, _REMEMBERED_SECONDS = 1.1, 20
 _FASTEST, _LINGERING = 14, 5  # Card lengths a second. A hand that does not linger is passing over.
 _ONE_SEAT = math.radians(50)
-_CROSSED = 0.95  # Where arms cross, one is traced along the other. Fingertips that stay put are still its own.
+_CROSSED = 0.95  # Where arms cross, one is traced along the other. Fingertips on its course are still its own.
 _REACH = 0.4  # Card lengths from a card's middle to the fingertips that lift it.
 _GRIPS = {0: 1, 0.6: 0.7}  # Card lengths behind the fingertips, and how likely a grip there is.
 
@@ -151,9 +151,12 @@ def _distinct(fingertips: Sequence[Fingertips], length: float) -> list[Fingertip
 
 def _strain(time: float, hand: _Hand, tips: Fingertips, length: float) -> float:
     """Under 1 where these fingertips could be this hand's."""
-    last = hand.stops[-1]
-    way = math.dist(last.tips.point, tips.point) / length / (1 + _FASTEST * (time - last.end))
-    return math.hypot(way, min(angle_between(hand.origin, tips.origin) / _ONE_SEAT, _CROSSED))
+    before, last = hand.stops[-2:][0], hand.stops[-1]
+    onward = (time - last.end) / (last.end - before.end) if last.speed and before is not last else 0
+    ahead = [now + (now - then) * min(1, onward) for now, then in zip(last.tips.point, before.tips.point, strict=True)]
+    way = min(math.dist(expected, tips.point) for expected in (last.tips.point, ahead)) / length
+    turn = angle_between(hand.origin, tips.origin) / _ONE_SEAT
+    return math.hypot(way / (1 + _FASTEST * (time - last.end)), min(turn, _CROSSED) if way < 2 * _REACH else turn)
 
 
 def _closeness(stop: _Stop, quad: Quad, length: float) -> float:

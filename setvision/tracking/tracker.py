@@ -212,9 +212,11 @@ class Tracker:
 
     def _witness(self, track: Track, look: Look, places: Places) -> None:
         """The place of a card that has just gone may only now show bare, or show its back."""
-        left, turned = track.departure, any(map(track.lies_at, look.backs))
-        was_bare = max(track.barest[0], places.at(track.home).bare) > 0.5 and self._lost_at < track.seen_at
-        track.departure = replace(left, witnessed=left.witnessed or was_bare, turned=turned)
+        left, place, turned = track.departure, places.at(track.home), any(map(track.lies_at, look.backs))
+        is_calm = place.still_for > DOUBTFUL_SECONDS and not place.is_touched  # Then a card would show plainly.
+        was_bare = max(track.barest[0], place.bare) > 0.5 or (is_calm and place.card < BARE)
+        is_proven = left.witnessed or (was_bare and self._lost_at < track.seen_at)
+        track.departure = replace(left, witnessed=is_proven, turned=turned)
 
     def _admit(self, time: float, places: Places) -> None:
         layout, lying = self.layout, self._lying()

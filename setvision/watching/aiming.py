@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from setvision.geometry import Quad, centre, half_axes, in_box, off_centre
+from setvision.referee.announcing import LOST_TRACK
 from setvision.table.naming import part_of_picture
 from setvision.table.table import doubt_warnings
 from setvision.tracking.state import TableState
@@ -20,7 +21,7 @@ def aiming_status(state: TableState, is_slow: bool = False) -> str:
     if state.blind:
         return "I cannot see the table. Uncover the camera, or point it at the cards."
     if state.lost:
-        return "I cannot follow the table. Move hands and heads clear of the cards for a moment."
+        return str(LOST_TRACK)
     if not state.cards:
         return "No cards in view. Point the camera at them, or move closer."
     quads, size_wh, variant = [seen.corners for seen in state.cards], state.size_wh, state.variant
