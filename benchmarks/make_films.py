@@ -1,7 +1,8 @@
 """Compose games as ../shared/films does, with more in their truth: `python -m benchmarks.make_films FOLDER SEED...`.
 
 Seeds give the same games as that bench. From 3000 to 3999 and from 6000 on, they are its long games and its races on
-pale tables, where the dealer often lays cards face down and turns them. The bench scores these films with `--folder`.
+pale tables, where the dealer often lays cards face down and turns them. From 4000 to 4999 most takes are fought over,
+and every third table is pale. The bench scores these films with `--folder`.
 """
 
 from __future__ import annotations
@@ -39,7 +40,10 @@ def composed_game(seed: int) -> Any:
     table = stage.load_stage(name, outlines, _photo, share=rng.uniform(0.55, 0.72))
     cast = dict(zip(play.PLAYERS, (people[index] for index in rng.choice(len(people), 4, replace=False)), strict=True))
     kind = next(kind for first, kind in bench.FIRST_SEEDS.items() if seed >= first)
-    if 3000 <= seed < 4000 or seed >= 6000:
+    is_fought = 4000 <= seed < 5000
+    if is_fought:
+        kind = type("Fighting", (kind,), {"STYLES": ("tug", "tug", "give", "give", "two_hands"), "give": _give})
+    if 3000 <= seed < 4000 or seed >= 6000 or (is_fought and seed % 3 == 0):
         _make_pale(table, seed)
         kind = type("Turning", (kind,), {"_lay": _laying_face_down(kind._lay)})
     return kind(table, cast, rng).play()
@@ -94,6 +98,23 @@ def _laying_face_down(lay: Any) -> Any:
         hand.wait(0.15)
 
     return turning
+
+
+def _give(game: Any, player: str, cards: list[str]) -> float:
+    """Unlike the bench's tug, either player may come first and lift more, and they may meet anywhere."""
+    rng, own = game.rng, int(game.rng.integers(1, 3))
+    delays = rng.permutation([0, rng.uniform(0.1, 0.6)])
+    keeper, giver = game._hand(player, delay=delays[0]), game._hand(game._anyone(but=player), delay=delays[1])
+    meeting = play.MIDDLE + (keeper.home - play.MIDDLE) * rng.uniform(0, 0.6) + rng.normal(0, 40, 2)
+    for hand, lifted in ((keeper, cards[:own]), (giver, cards[own:])):
+        game._gather(hand, lifted, game.pace[hand.player])
+        hand.go(meeting, rng.uniform(0.4, 0.8))
+    parting = max(keeper.time, giver.time) + rng.uniform(0.05, 0.5)
+    for hand in (keeper, giver):
+        hand.wait(parting - hand.time)
+    game.moves += [play.Move(parting, card, game._last(card).quad, keeper) for card in cards[own:]]
+    giver.go(giver.home, rng.uniform(0.5, 0.8))
+    return float(game._bank(keeper, cards))
 
 
 def truth_of(game: Any) -> dict[str, Any]:

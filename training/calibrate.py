@@ -10,7 +10,7 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -50,7 +50,7 @@ class Example:
     candidate: Candidate
     card: Card | None
     is_in_view: bool
-    inks: calibration.Likeness = calibration.Likeness()
+    inks: calibration.Likeness = field(default_factory=calibration.Likeness)
     is_real: bool = False
 
 

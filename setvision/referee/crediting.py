@@ -8,10 +8,8 @@ from itertools import combinations, pairwise, product
 from statistics import fmean
 
 from setvision.geometry import Point, angle_between
-from setvision.tracking.state import Departure, Hand, Step, Visit
+from setvision.tracking.state import LEAST_GRIP, Departure, Hand, Step, Visit
 
-LEAST_GRIP, FIRM_GRIP = 0.1, 0.5
-"""A hand with less than the first was not at the card, and one with the second was on it."""
 _SNATCHING_GRIP = 0.4
 _MIDDLE = (0.5, 0.5)
 _LIFTING_SECONDS = 0.25  # A card can still be read for so long after its hand's last stop there.

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from setvision.geometry import Point
-from setvision.referee.crediting import FIRM_GRIP, LEAST_GRIP, is_leaning, lifts_of, likeliest_lift, seat_at
+from setvision.referee.crediting import is_leaning, lifts_of, likeliest_lift, seat_at
 from setvision.table.events import Take, Touch, TouchDoubt
-from setvision.tracking.state import Departure, Visit
+from setvision.tracking.state import FIRM_GRIP, LEAST_GRIP, Departure, Visit
 from setvision.wording import listed
 
 _FRAME_SECONDS = 0.1  # No replay can show a smaller gap for certain.

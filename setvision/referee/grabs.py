@@ -15,9 +15,9 @@ from statistics import fmean
 
 from setvision.game.variants import Variant
 from setvision.geometry import Point
-from setvision.referee.crediting import FIRM_GRIP, holders_of, last_meeting, likeliest_lift, seat_at, sharers, taker_odds
+from setvision.referee.crediting import holders_of, last_meeting, likeliest_lift, seat_at, sharers, taker_odds
 from setvision.table.seen import SeenCard
-from setvision.tracking.state import Departure, TableState
+from setvision.tracking.state import FIRM_GRIP, Departure, TableState
 
 STRAY_SECONDS = 6
 """A card gone this long before the next one was not part of its take, unless they make a good one."""

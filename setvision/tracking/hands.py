@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from operator import sub
 
-from setvision.geometry import Point, Quad, angle_between, card_length, centre, lengths_from, off_centre, projected
-from setvision.tracking.look import Fingertips, Look, Places
-from setvision.tracking.state import Hand, Step, Visit
+from setvision.geometry import Point, Quad, angle_between, card_length, centre, lengths_from, off_centre
+from setvision.tracking.look import BARE, PLAIN_SECONDS, Fingertips, Look, Places
+from setvision.tracking.state import FIRM_GRIP, Departure, Hand, Step, Visit
+from setvision.tracking.track import Track
 
 LOST_SECONDS = 0.45
 """A hand that does not show for longer has left, and frames further apart may miss a touch."""
@@ -52,7 +53,7 @@ class _Hand:
 
     def add(self, look: Look, tips: Fingertips, length: float, unseen_for: float, held: dict[Point, float]) -> None:
         speed = math.inf
-        if not self.stops and math.dist(point := _in_fractions(tips, look), (0.5, 0.5)) > 1 / 3:
+        if not self.stops and math.dist(point := look.in_fractions(tips.point), (0.5, 0.5)) > 1 / 3:
             self.shoulder = 2 * _direction(point, look.size_wh)  # Where it came in says much of its seat.
         if len(self.path) < 3 or angle_between(self.origin, tips.origin) < _ONE_SEAT:
             self.shoulder += _direction(tips.origin, look.size_wh)
@@ -70,14 +71,9 @@ class _Hand:
         self.stops.append(_Stop(tips, look.time, look.time, unseen_for, speed, held))
 
 
-def _in_fractions(tips: Fingertips, look: Look) -> Point:
-    [(x, y)] = projected((tips.point,), look.to_frame)
-    return x / look.size_wh[0], y / look.size_wh[1]
-
-
 def _is_elbow(tips: Fingertips, look: Look, lying: Sequence[Quad]) -> bool:
     """Where a wall or the dark cuts an arm off, that end passes for the hand of a player across the table."""
-    point, is_clear = _in_fractions(tips, look), all(off_centre(quad, tips.point) > 2 for quad in lying)
+    point, is_clear = look.in_fractions(tips.point), all(off_centre(quad, tips.point) > 2 for quad in lying)
     is_at_the_rim = max(abs(share - 0.5) for share in point) > 1 / 3
     return is_at_the_rim and is_clear and angle_between(point, tips.origin) > _ONE_SEAT
 
@@ -93,9 +89,8 @@ class Hands:
         self._hands: list[_Hand] = []
         self._ids = count(1)
         self._time = -math.inf
-        self.lapses: deque[float] = deque(maxlen=20)
-        self.blind_until = -math.inf
-        """When frames last came again after a wait in which a hand could have come and gone."""
+        self._lapses: dict[float, float] = {}
+        """When frames came again after too long a wait, and when they had stopped."""
 
     def report(self, is_in_area: Callable[[Point], bool]) -> dict[int, Hand]:
         shown = {hand: is_in_area(hand.stops[-1].tips.point) for hand in self._in_view()}
@@ -110,8 +105,8 @@ class Hands:
         free = _distinct([tips for tips in look.fingertips if not _is_elbow(tips, look, lying)], length)
         waited, self._time = time - self._time, time
         if waited > LOST_SECONDS:
-            self.lapses.append(time)
-            self.blind_until = time if waited > _BLIND_SECONDS else self.blind_until
+            self._lapses = {end: start for end, start in self._lapses.items() if time - end < _REMEMBERED_SECONDS}
+            self._lapses[time] = time - waited
         pairs = [(_strain(time, hand, tips, length), hand, tips) for hand in present for tips in free]
         found: dict[_Hand, Fingertips] = {}
         for strain, hand, tips in sorted(pairs, key=lambda each: each[0]):
@@ -122,7 +117,7 @@ class Hands:
             near = {centre(quad): places.at(quad) for quad in lying if math.dist(centre(quad), tips.point) < length}
             hand.add(look, tips, length, waited, {at: each.held * min(1, 3 * each.card) for at, each in near.items()})
             path = (step for step in hand.path if time - step.time < _REMEMBERED_SECONDS)
-            hand.path = (*path, Step(time, _in_fractions(tips, look), _load(tips, lying, places)))
+            hand.path = (*path, Step(time, look.in_fractions(tips.point), _load(tips, lying, places)))
         kept = (hand for hand in self._hands if hand not in found and time - hand.stops[-1].end < _REMEMBERED_SECONDS)
         self._hands = [*kept, *found]
 
@@ -134,6 +129,23 @@ class Hands:
                 grip = _closeness(stop, quad, length) / (1 + min(stop.speed / _LINGERING, 2) ** 2)
                 if grip > 0.01:
                     yield Visit(hand.id, hand.origin, stop.start, stop.end, grip, stop.unseen_for)
+
+    def departure(self, track: Track, time: float) -> Departure:
+        """What was seen of hands round a card that has now gone. A picture that stood still showed nothing new."""
+        lapses = {end: start for end, start in self._lapses.items() if end > track.seen_at}
+        seen_at, was_blind = (
+            min([track.seen_at, *lapses.values()]),
+            max(map(sub, lapses, lapses.values()), default=0) > _BLIND_SECONDS,
+        )
+        visits = [
+            each for each in self.visits(track.home, track.laid_at) if each.start > track.laid_at and not was_blind
+        ]
+        lifts = [each for each in visits if seen_at - PLAIN_SECONDS <= each.end < time and each.grip > FIRM_GRIP]
+        bareness, bare_at = track.barest
+        if bareness == BARE and any(each.start < bare_at for each in lifts):
+            visits, lifts = ([each for each in some if each.start < bare_at] for some in (visits, lifts))
+        left_at = max(lifts, key=lambda visit: visit.grip).end if lifts else time
+        return Departure(left_at, seen_at, tuple(visits), tuple(track.hidden_at), tuple(self._lapses), False)
 
     def _in_view(self) -> list[_Hand]:
         return [hand for hand in self._hands if self._time - hand.stops[-1].end < LOST_SECONDS]

@@ -135,11 +135,9 @@ class Layout:
     def _take_in(self, new: Track) -> None:
         old = self.earlier(new)
         new.state, new.id = State.LAID, old.id if old else next(self._ids)
-        if old and old.state is State.LAID:
-            old.home, old.presence, old.hidden, old.seen_at, old.laid_at = new.home, 1, False, new.seen_at, new.laid_at
-            self.tracks.remove(new)
-        else:
-            self.tracks = [*(each for each in self.tracks if each not in (old, new)), new]
+        if old and (old.state is State.LAID or (old.certain and old.lies_at(new.home))):
+            new.face, new.misread_as = old.face, old.misread_as  # It was only moved or hidden, so what was known holds.
+        self.tracks = [*(each for each in self.tracks if each not in (old, new)), new]
 
     def _find_area(self, ready: Sequence[Track]) -> None:
         """Find the area, or find it again where a larger layout lies beyond it."""

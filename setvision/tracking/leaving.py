@@ -8,6 +8,7 @@ from setvision.geometry import centre, off_centre, share_under
 from setvision.tracking.hands import Hands
 from setvision.tracking.layout import Layout
 from setvision.tracking.look import PLAIN_SECONDS, Look, Places
+from setvision.tracking.state import LEAST_GRIP
 from setvision.tracking.track import State, Track
 
 
@@ -58,7 +59,7 @@ def signs_of(track: Track, look: Look, places: Places, layout: Layout, hands: Ha
     replaced = share_under(track.home, [each.home for each in others if each.certain or not each.face])
     overlaid = share_under(track.home, [each.home for each in others])
     visits = list(hands.visits(track.home, track.seen_at))
-    holding = {visit.hand: visit.start for visit in visits if visit.end == look.time and visit.grip > 0.1}
+    holding = {visit.hand: visit.start for visit in visits if visit.end == look.time and visit.grip > LEAST_GRIP}
     gripped = max((visit.grip for visit in visits if visit.hand not in holding), default=0)
     dazzled = max(0, place.card - overlaid) * (track.certain and not (track.handled or visits))
     part = layout.part_taken(look.time)

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
-from setvision.geometry import IDENTITY, Homography, Point, Quad
+from setvision.geometry import IDENTITY, Homography, Point, Quad, projected
 from setvision.table.seen import SeenCard
 
 PLAIN_SECONDS, DOUBTFUL_SECONDS = 0.2, 0.6
@@ -77,3 +77,7 @@ class Look:
     """Seconds since anything in the picture moved."""
     repeated: bool = False
     """The picture is the last one again, as when frames were lost."""
+
+    def in_fractions(self, point: Point) -> Point:
+        [(x, y)] = projected((point,), self.to_frame)
+        return x / self.size_wh[0], y / self.size_wh[1]

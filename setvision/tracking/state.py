@@ -11,6 +11,8 @@ from setvision.table.table import Table
 
 FACE_DOWN_ID = 0
 """A back's departure is kept under this id, which no card has."""
+LEAST_GRIP, FIRM_GRIP = 0.1, 0.5
+"""A hand with less than the first was not at the card, and one with the second was on it."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Departure:
     """Its place was seen bare, and not just when the table could not be followed."""
     turned: bool = False
     """A back lies in its place."""
+    read_again_at: Point | None = None
+    """Where it was last read since, in a hand or on a pile, in fractions of the picture."""
 
 
 class Step(NamedTuple):

@@ -16,7 +16,7 @@ from setvision.tracking.hands import Hands
 from setvision.tracking.layout import TAKEN_TOGETHER_SECONDS, Layout
 from setvision.tracking.leaving import fading, signs_of
 from setvision.tracking.look import BARE, DOUBTFUL_SECONDS, PLAIN_SECONDS, Look, Places
-from setvision.tracking.state import Departure, TableState
+from setvision.tracking.state import FIRM_GRIP, Departure, TableState
 from setvision.tracking.track import Sighting, State, Track, faces_of, is_covered, match
 
 _SETTLING_SECONDS = 0.5 - 1e-6
@@ -162,7 +162,7 @@ class Tracker:
         far = [each for each in before if off_centre(now, centre(each)) > 1]
         box, lately = (0, 0, *self._looks[-1].size_wh), self._looks[0].time
         was_beyond = any(not in_box(box, corner) for each in far for corner in each)
-        return was_beyond or (bool(far) and all(visit.grip < 0.5 for visit in self._hands.visits(quad, lately)))
+        return was_beyond or (bool(far) and all(visit.grip < FIRM_GRIP for visit in self._hands.visits(quad, lately)))
 
     def _is_held(self, quad: Quad, places: Places) -> bool:
         fingertips = self._looks[-1].fingertips
@@ -195,28 +195,20 @@ class Tracker:
             track.face, track.presence, track.misread_as = better.face, 1, None
             layout.tracks.remove(better)
         elif track.face or layout.may_join(track.home):
-            layout.remove(track, self._departure(track, look))
+            layout.remove(track, self._hands.departure(track, look.time))
         else:
             layout.tracks.remove(track)
 
-    def _departure(self, track: Track, look: Look) -> Departure:
-        was_watched = self._hands.blind_until <= track.seen_at  # Or the hands that were seen may not be the taker's.
-        visits = [each for each in self._hands.visits(track.home, track.laid_at) if each.start > track.laid_at]
-        visits = visits if was_watched else []
-        lifts = [each for each in visits if track.seen_at - PLAIN_SECONDS <= each.end < look.time and each.grip > 0.5]
-        bareness, bare_at = track.barest
-        if bareness == BARE and any(each.start < bare_at for each in lifts):
-            visits, lifts = ([each for each in some if each.start < bare_at] for some in (visits, lifts))
-        time = max(lifts, key=lambda visit: visit.grip).end if lifts else look.time
-        return Departure(time, track.seen_at, tuple(visits), tuple(track.hidden_at), tuple(self._hands.lapses), False)
-
     def _witness(self, track: Track, look: Look, places: Places) -> None:
-        """The place of a card that has just gone may only now show bare, or show its back."""
+        """What shows only once a card has gone: its bare place, its back, or the card itself elsewhere."""
         left, place, turned = track.departure, places.at(track.home), any(map(track.lies_at, look.backs))
         is_calm = place.still_for > DOUBTFUL_SECONDS and not place.is_touched  # Then a card would show plainly.
-        was_bare = max(track.barest[0], place.bare) > 0.5 or (is_calm and place.card < BARE)
+        was_bare = max(track.barest[0], place.bare * (1 + is_calm)) > 0.5
         is_proven = left.witnessed or (was_bare and self._lost_at < track.seen_at)
-        track.departure = replace(left, witnessed=is_proven, turned=turned)
+        again = (look.in_fractions(centre(seen.corners)) for seen in look.sightings if seen.card == track.card)
+        track.departure = replace(
+            left, witnessed=is_proven, turned=turned, read_again_at=next(again, left.read_again_at)
+        )
 
     def _admit(self, time: float, places: Places) -> None:
         layout, lying = self.layout, self._lying()
