@@ -6,12 +6,12 @@ import pytest
 
 from setvision.game.variants import Variant
 from setvision.geometry import centre
-from setvision.referee.crediting import taker_of
 from setvision.referee.first_touch import first_touch
 from setvision.referee.ledger import Ledger
 from setvision.referee.party import first_setup
 from setvision.referee.referee import Referee
 from setvision.referee.seats import spaced_seats
+from setvision.referee.taker import taker_of
 from setvision.table.events import Touch
 from setvision.table.seen import Doubt
 from setvision.tracking.state import Departure, Visit

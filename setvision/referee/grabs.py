@@ -15,7 +15,8 @@ from statistics import fmean
 
 from setvision.game.variants import Variant
 from setvision.geometry import Point
-from setvision.referee.crediting import holders_of, last_meeting, likeliest_lift, seat_at, sharers, taker_odds
+from setvision.referee.crediting import holders_of, likeliest_lift, seat_at, sharers, taker_odds
+from setvision.referee.taker import involved, last_meeting
 from setvision.table.seen import SeenCard
 from setvision.tracking.state import FIRM_GRIP, Departure, TableState
 
@@ -153,10 +154,12 @@ def _is_carried_off(group: Group, quiet: float, state: TableState) -> bool:
 
 def _is_fought_over(group: Group, quiet: float, state: TableState, seats: Mapping[str, Point]) -> bool:
     """Whether two players' hands hold these cards between them, and have yet to part and go."""
-    parties = sharers([each.departure for each in group], seats)
-    if quiet >= _PATIENCE_SECONDS or not any(
-        h.in_view and seat_at(h.origin, seats) in parties for h in state.hands.values()
-    ):
+    departures = [each.departure for each in group]
+    if quiet >= _PATIENCE_SECONDS or not (parties := sharers(departures, seats)):
         return False
-    met, left_at = last_meeting(parties, state.time - _PARTING_SECONDS, seats, state.hands), group[-1].departure.time
-    return met is not None or state.time - left_at < _HANDING_OVER_SECONDS
+    hands = involved(departures, state.hands)
+    if not any(hand.in_view and seat_at(hand.origin, seats) in parties for hand in hands.values()):
+        return False
+    lifted_at = max(min(each.time, each.seen_at + _HANDING_OVER_SECONDS / 2) for each in departures)
+    met = last_meeting(parties, state.time - _PARTING_SECONDS, seats, hands)
+    return met is not None or state.time - lifted_at < _HANDING_OVER_SECONDS

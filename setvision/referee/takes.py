@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from setvision.game.cards import Card
 from setvision.game.variants import Variant
 from setvision.geometry import Point
-from setvision.referee.crediting import taker_of
 from setvision.referee.first_touch import Reaching, reaching_of
 from setvision.referee.grabs import Left, next_grab, recent
+from setvision.referee.taker import taker_of
 from setvision.table.seen import SeenCard
 from setvision.tracking.state import Departure, TableState
 

@@ -39,7 +39,7 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(-2, 7.4, -1.9, -3.3, 7.3, 2.8, 5, 3, 2.2, -2.9, -10, 5.8)
-"""From `python -m benchmarks.fit_leaving`."""
+"""From `python -m benchmarks.fit_signs`."""
 _DOUBTFUL = 1.5  # A card starts to fade at this score, and at three times as much it takes PLAIN_SECONDS.
 _QUICKEST_LIFT_SECONDS, _SLOWEST_LIFT_SECONDS = 0.35, 1.5  # To reach a card and clear its surroundings again.
 
