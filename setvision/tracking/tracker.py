@@ -73,7 +73,7 @@ class Tracker:
             if look.new_scene:
                 self._start_from(look)
             self._follow(look, seconds, places)
-            for track in self.layout.left_about(time):
+            for track in (*self.layout.left_about(time), *self.layout.those(State.GONE, face_up=False)):
                 self._witness(track, look, places)
             self._admit(time, places)
             self._note_unrest(time, seconds, places)
