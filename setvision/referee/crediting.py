@@ -69,9 +69,9 @@ def sharers(departures: Sequence[Departure], seats: Seats) -> set[str]:
 
 
 def is_leaning(visit: Visit, departure: Departure) -> bool:
-    """Whether this hand lay on the card for so long that it may only have been resting there."""
-    stays = (each.end - each.start for each in departure.visits if each.hand == visit.hand and each.grip > LEAST_GRIP)
-    return sum(stays) > _LEANING_SECONDS
+    """Whether this arm lay on the card so long that it may only have rested there. Passing arms change its number."""
+    own = (each for each in departure.visits if angle_between(each.origin, visit.origin) < _ARM_SPREAD)
+    return sum(each.end - each.start for each in own if each.grip > LEAST_GRIP) > _LEANING_SECONDS
 
 
 def _seat_chances(origin: Point, seats: Seats) -> dict[str, float]:

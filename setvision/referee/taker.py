@@ -33,7 +33,7 @@ class Signs(NamedTuple):
 
 WEIGHTS = Signs(2, 0.2, 10.6, 9.4, 16.6, 21.5)
 """From `python -m benchmarks.fit_signs`."""
-_SURE = 0.8
+_SURE, _KEPT_A_CARD = 0.8, 0.12
 _GRIPPING_SECONDS, _REACHING_SECONDS, _BRINGING_SECONDS = 0.6, 1, 2
 _MIDDLE = (0.5, 0.5)
 _A_STEP, _TOGETHER = 0.02, 0.23
@@ -53,7 +53,10 @@ def taker_of(departures: Sequence[Departure], seats: Seats, hands: Hands) -> str
     lifted_most = signs[taker].lifted == max(each.lifted for each in signs.values())
     # One arm gives the same origin for every card, so a doubt about its seat does not shrink with their number.
     is_seen = sum(taker in each for each in holders) > (not signs[taker].piled)
-    is_possible = (lifted_most and is_seen) or taker in sharers(departures, seats)
+    parties = sharers(departures, seats)
+    keeps_a_card = any(signs[name].laden > _KEPT_A_CARD for name in parties - {taker})
+    is_split = keeps_a_card and signs[taker].brought + signs[taker].piled < _A_STEP
+    is_possible = (taker in parties or (lifted_most and is_seen)) and not is_split
     return taker if is_possible and odds[taker] >= _SURE * sum(odds.values()) else None
 
 

@@ -25,7 +25,6 @@ _DEALING_REACH = 1.15  # A card that was never on the table is seldom anything b
 _REACH_PER_GAP = 1.7
 _ACROSS_A_HOLE = 2.6  # A group this near is part of the layout, parted from it by cards that were taken.
 OVERLAPPING = -0.2
-_PILES_KEPT = 30
 MARGIN = 1.3  # Just beyond a card's edge, which is at 1 from its centre.
 
 
@@ -111,7 +110,7 @@ class PlayArea:
 
     def note_pile(self, quad: Quad) -> None:
         if not self._on_pile(quad):
-            self._piles = [*self._piles[-_PILES_KEPT:], quad]
+            self._piles.append(quad)
 
     def forget_piles(self, is_gone: Callable[[Quad], bool] = lambda _: True) -> None:
         self._piles = [pile for pile in self._piles if not is_gone(pile)]

@@ -15,7 +15,6 @@ _STEADY = 5  # This many frames that all agree can make a card certain, though n
 _MOST_GAIN = 1.6  # Frames of a still table share their faults, so many are worth less than two independent ones.
 _SWITCH_ODDS = 15  # How much likelier another reading must be before the shown one changes.
 _PASSING = (Doubt.GLARE, Doubt.BLURRED, Doubt.UNCLEAR, Doubt.SMALL, Doubt.DARK)
-_FLOOR = 1e-6
 
 
 class Belief:
@@ -94,5 +93,5 @@ def _is_passing(seen: SeenCard) -> bool:
 
 def _pooled(frames: list[tuple[float, ...]]) -> tuple[float, ...]:
     gain = min(_MOST_GAIN, math.sqrt(len(frames))) / len(frames)
-    weights = [math.exp(gain * sum(math.log(max(odds[value], _FLOOR)) for odds in frames)) for value in range(3)]
+    weights = [math.prod(chances) ** gain for chances in zip(*frames, strict=True)]
     return tuple(weight / sum(weights) for weight in weights)

@@ -7,16 +7,15 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from operator import sub
 
 from setvision.geometry import Point, Quad, angle_between, card_length, centre, lengths_from, off_centre
 from setvision.tracking.look import BARE, PLAIN_SECONDS, Fingertips, Look, Places
 from setvision.tracking.state import FIRM_GRIP, Departure, Hand, Step, Visit
 from setvision.tracking.track import Track
 
-LOST_SECONDS = 0.45
-"""A hand that does not show for longer has left, and frames further apart may miss a touch."""
-_BLIND_SECONDS, _REMEMBERED_SECONDS = 1.1, 20
+_LOST_SECONDS = 0.45  # A hand that does not show for longer has left, and frames further apart may miss a touch.
+LIFT_SECONDS = 1.1  # Time enough for a hand to come, lift a card and go.
+_REMEMBERED_SECONDS = 20
 _FASTEST, _LINGERING = 14, 5  # Card lengths a second. A hand that does not linger is passing over.
 _ONE_SEAT = math.radians(50)
 _CROSSED = 0.95  # Where arms cross, one is traced along the other. Fingertips on its course are still its own.
@@ -53,8 +52,6 @@ class _Hand:
 
     def add(self, look: Look, tips: Fingertips, length: float, unseen_for: float, held: dict[Point, float]) -> None:
         speed = math.inf
-        if not self.stops and math.dist(point := look.in_fractions(tips.point), (0.5, 0.5)) > 1 / 3:
-            self.shoulder = 2 * _direction(point, look.size_wh)  # Where it came in says much of its seat.
         if len(self.path) < 3 or angle_between(self.origin, tips.origin) < _ONE_SEAT:
             self.shoulder += _direction(tips.origin, look.size_wh)
         if self.stops:
@@ -71,13 +68,6 @@ class _Hand:
         self.stops.append(_Stop(tips, look.time, look.time, unseen_for, speed, held))
 
 
-def _is_elbow(tips: Fingertips, look: Look, lying: Sequence[Quad]) -> bool:
-    """Where a wall or the dark cuts an arm off, that end passes for the hand of a player across the table."""
-    point, is_clear = look.in_fractions(tips.point), all(off_centre(quad, tips.point) > 2 for quad in lying)
-    is_at_the_rim = max(abs(share - 0.5) for share in point) > 1 / 3
-    return is_at_the_rim and is_clear and angle_between(point, tips.origin) > _ONE_SEAT
-
-
 def _direction(fractions: Point, size_wh: tuple[int, int]) -> complex:
     """Players sit round a shape that is squarer than the picture, so a corner belongs more to its short side."""
     (x, y), (width, height) = fractions, size_wh
@@ -89,8 +79,7 @@ class Hands:
         self._hands: list[_Hand] = []
         self._ids = count(1)
         self._time = -math.inf
-        self._lapses: dict[float, float] = {}
-        """When frames came again after too long a wait, and when they had stopped."""
+        self._lapses: list[tuple[float, float]] = []  # When frames stopped for too long, and when they came again.
 
     def report(self, is_in_area: Callable[[Point], bool]) -> dict[int, Hand]:
         shown = {hand: is_in_area(hand.stops[-1].tips.point) for hand in self._in_view()}
@@ -102,11 +91,11 @@ class Hands:
             return
         time, length = look.time, card_length(lying[0]) if lying else math.inf
         present = self._in_view()
-        free = _distinct([tips for tips in look.fingertips if not _is_elbow(tips, look, lying)], length)
+        free = _distinct(look.fingertips, length)
         waited, self._time = time - self._time, time
-        if waited > LOST_SECONDS:
-            self._lapses = {end: start for end, start in self._lapses.items() if time - end < _REMEMBERED_SECONDS}
-            self._lapses[time] = time - waited
+        if waited > _LOST_SECONDS:
+            recent = (each for each in self._lapses if time - each[1] < _REMEMBERED_SECONDS)
+            self._lapses = [*recent, (time - waited, time)]
         pairs = [(_strain(time, hand, tips, length), hand, tips) for hand in present for tips in free]
         found: dict[_Hand, Fingertips] = {}
         for strain, hand, tips in sorted(pairs, key=lambda each: each[0]):
@@ -132,23 +121,21 @@ class Hands:
 
     def departure(self, track: Track, time: float) -> Departure:
         """What was seen of hands round a card that has now gone. A picture that stood still showed nothing new."""
-        lapses = {end: start for end, start in self._lapses.items() if end > track.seen_at}
-        seen_at, was_blind = (
-            min([track.seen_at, *lapses.values()]),
-            max(map(sub, lapses, lapses.values()), default=0) > _BLIND_SECONDS,
-        )
-        visits = [
-            each for each in self.visits(track.home, track.laid_at) if each.start > track.laid_at and not was_blind
-        ]
+        lapses = [(start, end) for start, end in self._lapses if end > track.seen_at]
+        seen_at = min([track.seen_at, *(start for start, _ in lapses)])
+        visits = [each for each in self.visits(track.home, track.laid_at) if each.start > track.laid_at]
+        if any(end - start > LIFT_SECONDS for start, end in lapses):
+            visits = []  # The hands that were seen may not be the taker's.
         lifts = [each for each in visits if seen_at - PLAIN_SECONDS <= each.end < time and each.grip > FIRM_GRIP]
         bareness, bare_at = track.barest
         if bareness == BARE and any(each.start < bare_at for each in lifts):
             visits, lifts = ([each for each in some if each.start < bare_at] for some in (visits, lifts))
         left_at = max(lifts, key=lambda visit: visit.grip).end if lifts else time
-        return Departure(left_at, seen_at, tuple(visits), tuple(track.hidden_at), tuple(self._lapses), False)
+        resumed = tuple(end for _, end in self._lapses)
+        return Departure(left_at, seen_at, tuple(visits), tuple(track.hidden_at), resumed, witnessed=False)
 
     def _in_view(self) -> list[_Hand]:
-        return [hand for hand in self._hands if self._time - hand.stops[-1].end < LOST_SECONDS]
+        return [hand for hand in self._hands if self._time - hand.stops[-1].end < _LOST_SECONDS]
 
 
 def _distinct(fingertips: Sequence[Fingertips], length: float) -> list[Fingertips]:

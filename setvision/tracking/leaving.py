@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from setvision.geometry import centre, off_centre, share_under
-from setvision.tracking.hands import Hands
+from setvision.tracking.hands import LIFT_SECONDS, Hands
 from setvision.tracking.layout import Layout
 from setvision.tracking.look import PLAIN_SECONDS, Look, Places
 from setvision.tracking.state import LEAST_GRIP
@@ -39,9 +39,9 @@ class Signs(NamedTuple):
 
 
 WEIGHTS = Signs(-2, 7.4, -1.9, -3.3, 7.3, 2.8, 5, 3, 2.2, -2.9, -10, 5.8)
-"""From `python -m benchmarks.fit_signs`."""
+"""From `python -m benchmarks.fit_signs`, on a few long games. A fit on many more ruled no better."""
 _DOUBTFUL = 1.5  # A card starts to fade at this score, and at three times as much it takes PLAIN_SECONDS.
-_QUICKEST_LIFT_SECONDS, _SLOWEST_LIFT_SECONDS = 0.35, 1.5  # To reach a card and clear its surroundings again.
+_QUICKEST_LIFT_SECONDS = 0.35  # To reach a card and clear its surroundings again.
 
 
 def fading(signs: Signs) -> float:
@@ -63,13 +63,9 @@ def signs_of(track: Track, look: Look, places: Places, layout: Layout, hands: Ha
     gripped = max((visit.grip for visit in visits if visit.hand not in holding), default=0)
     dazzled = max(0, place.card - overlaid) * (track.certain and not (track.handled or visits))
     part = layout.part_taken(look.time)
-    awaited = 0.0
-    if (
-        part
-        and layout.is_good_take([*part, track])
-        and all(came < part[-1].departure.time for came in holding.values())
-    ):
-        awaited = min(1, (look.time - part[-1].departure.time) / _SLOWEST_LIFT_SECONDS)
+    awaited, last_left = 0.0, part[-1].departure.time if part else look.time
+    if layout.is_good_take([*part, track]) and all(came < last_left for came in holding.values()):
+        awaited = min(1, (look.time - last_left) / LIFT_SECONDS)
     return Signs(
         1,
         place.bare,
