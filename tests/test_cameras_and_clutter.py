@@ -167,3 +167,26 @@ def test_three_symbols_are_certain_when_only_the_cards_end_is_cut_off():
 
     assert (first_card(0.17).card, first_card(0.17).certain) == (card, True)
     assert not first_card(0.42).certain
+
+
+def test_the_far_row_is_found_from_a_very_low_camera():
+    cards = dealt(12, 6)
+    assert names(setvision.find(render_table(cards, seed=6, tilt_degrees=75, fill=0.7).picture_bgr).cards) == names(
+        cards
+    )
+
+
+def test_dense_stripes_that_blur_to_a_tint_are_settled_by_the_decks_other_cards():
+    printing = replace(fine_printing(0), pattern_period=1.8, pattern_cover=0.5)
+    greens = [card for card in full_deck() if card.colour == "green" and card.filling != "empty"]
+    near = render_table(greens, printing=printing).picture_bgr
+    far = cv2.GaussianBlur(render_table(greens, printing=printing, fill=0.55).picture_bgr, (0, 0), 0.9)
+    memory = Memory()
+    see(near, memory=memory)
+    corners, strengths = find_outlines(far)
+    alone, knowing = (
+        [seen for at in range(len(corners)) for seen in see_at(far, corners[[at]], strengths[[at]], known).cards]
+        for known in (None, memory)
+    )
+    assert names(knowing) == names(greens)
+    assert sum(seen.certain for seen in knowing) > sum(seen.certain for seen in alone)

@@ -314,3 +314,55 @@ def test_a_card_that_another_is_dropped_on_makes_no_wrong_take(table):
     table.seen.append(under)
     table.withdraw()
     assert [(set(take.cards), take.verdict) for take in refereed(table)] == [(set(SET), "set")]
+
+
+def test_a_card_that_is_brought_to_another_players_pile_is_theirs(table):
+    won = table.seen[2]
+    table.lift((("West", 1), SET[0]), (("East", 1), SET[2]))
+    table.lift((("West", 1), SET[1]))
+    for column in (1, 2, 3, 4, 4, 4):
+        table.hands = {("West", 1): centre(quad_at(column, 1)), ("East", 1): centre(quad_at(4.6, 1))}
+        table.wait(0.1)
+    table.seen.append(replace(won, corners=quad_at(6.4, 2)))
+    table.withdraw()
+    assert table.rulings == [(set(SET), True, "East")]
+
+
+def test_a_resting_hand_that_misses_a_look_does_not_become_anothers(table):
+    table.hands["West", 1] = centre(quad_at(-1.5, 0))
+    table.wait(3)
+    del table.hands["West", 1]
+    table.wait(0.3)
+    table.take("North", SET)
+    assert table.rulings == [(set(SET), True, "North")]
+    assert len({step.at for step in table.state.hands[1].path}) == 1
+
+
+def test_a_picture_that_stands_still_does_not_hide_who_took_the_cards(table):
+    table.hands = {("East", 1): centre(table.corners(SET[0])), ("East", 2): centre(table.corners(SET[2]))}
+    table.wait(0.3)
+    table.is_stalled = True
+    table.wait(0.7)
+    table.is_stalled, table.seen = False, table.seen[3:]
+    table.withdraw()
+    assert table.rulings == [(set(SET), True, "East")]
+
+
+def test_a_print_that_passed_for_a_cards_twin_is_no_part_of_its_take(table):
+    table.seen.append(read(SET[1], quad_at(4, 0)))
+    table.wait(1)
+    table.seen.pop()
+    table.wait(0.5)
+    table.take("West", SET)
+    table.wait(6)
+    assert [(take.verdict, take.player) for take in refereed(table)] == [("set", "West")]
+
+
+def test_a_wrong_take_does_not_wait_for_a_hand_that_only_lies_near(table):
+    table.hands["South", 2] = (centre(table.corners(WRONG[2]))[0] + 28, centre(table.corners(WRONG[2]))[1])
+    table.wait(3)
+    for card in WRONG:
+        table.lift((("West", 1), card))
+    del table.hands["West", 1]
+    table.wait(1.4)
+    assert table.rulings == [(set(WRONG), True, "West")]

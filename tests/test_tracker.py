@@ -356,3 +356,28 @@ def test_what_may_be_no_card_is_never_dealt_but_its_place_is_unread(table):
     table.seen.append(doubted(read(DECK[50], quad_at(1, 1)), "shape", 1, Doubt.MAYBE_NO_CARD, chance=0.9))
     table.wait(5)
     assert (set(table.ids), table.state.unread) == (set(DECK[:12]) - {DECK[4]}, (quad_at(1, 1),))
+
+
+def test_a_card_that_seemed_gone_is_still_certain_when_part_of_it_shows_again(table):
+    hidden = table.seen.pop(0)
+    table.wait(1)
+    assert hidden.card not in table.ids
+    table.seen.append(doubted(hidden, "number", 1, Doubt.COVERED, chance=0.9))
+    table.wait(1)
+    assert [seen.certain for seen in table.state.cards] == [True] * 12
+
+
+def test_a_doubtful_card_in_a_hand_is_no_unread_place(table):
+    held = doubted(read(DECK[40], quad_at(1.5, 0.5)), "number", 0, Doubt.COVERED)
+    table.seen.append(held)
+    table.held = {held.corners}
+    table.wait(2)
+    assert (len(table.state.cards), table.state.unread) == (12, ())
+
+
+def test_the_place_of_a_back_is_seen_to_be_bare(table):
+    table.backs.append(table.seen.pop(4).corners)
+    table.wait(1)
+    table.backs.clear()
+    table.wait(1)
+    assert table.state.departures[0].witnessed
