@@ -211,3 +211,19 @@ def test_a_tie_and_a_last_table_that_does_not_add_up():
 def test_an_arm_between_two_seats_is_nobodys():
     seats = spaced_seats(["bottom", "left", "top", "right"])
     assert [seat_at(origin, seats) for origin in [(0.4, 1), (0, 0.6), (0.5, 0), (1, 0.3), (0, 1)]] == [*seats, None]
+
+
+@pytest.mark.parametrize(("held_for", "adds_up"), [(12, True), (40, False)])
+def test_the_end_waits_for_a_card_of_the_last_set_that_is_in_a_hand(held_for, adds_up):
+    sets = [[card for card in full_deck() if card.code[:3] == first.code[:3]] for first in full_deck()[::3]]
+    table, last = Table([card for each in sets[:4] for card in each]), sets[-1]
+    for index, each in enumerate(sets[:-1]):
+        table.take(each, "Ada")
+        table.put(*(card for dealt in sets[index + 4 : index + 5] for card in dealt))
+        table.wait(1)
+    table.remove(last[0], by="Ben")
+    table.wait(held_for)
+    table.take(last[1:], "Ben")
+    table.wait(2)
+    assert [end["adds_up"] for end in table.named("game-over")] == [adds_up]
+    assert table.scores["Ben"] == adds_up

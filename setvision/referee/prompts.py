@@ -20,6 +20,7 @@ from setvision.tracking.state import FACE_DOWN_ID, TableState
 
 NO_MORE_DEALS_SECONDS = 10
 _GUESSING_SECONDS = 30  # With no set left, the game waits this long for someone to name the face-down card.
+_HOLDING_SECONDS = 30  # After which a missing card counts as lost, and the game may end.
 _RIGHT_GUESS_SECONDS = 4  # For which that is shown, before the result.
 
 
@@ -48,7 +49,7 @@ class Prompts:
         waited = state.time - stock.changed_at
         table = stock.table(state)
         self.no_set &= not table.unread
-        if stock.is_full() and not self.no_set and self._proves_no_set(table):
+        if stock.is_full() and not (self.no_set or self._awaits_a_held_card(waited)) and self._proves_no_set(table):
             self.no_set = True
             yield from [ev.NoSet(time=now)] if stock.cards else []
         yield from self._ending(table, now, waited)
@@ -75,6 +76,13 @@ class Prompts:
         cards = [seen for seen in self._stock.cards if seen.certain and seen.id != FACE_DOWN_ID]
         found = self._ledger.variant.find([seen.card for seen in cards])
         return [cards[position] for position in found[0]] if found else []
+
+    def _awaits_a_held_card(self, waited: float) -> bool:
+        """With the deck dealt, a table is short of nothing, so a card in a hand may be part of the last set."""
+        held = [seen.card for seen in self._stock.takes.missing]
+        if not held or waited > _HOLDING_SECONDS or self._stock.in_deck():
+            return False
+        return bool(self._ledger.variant.find(list({*held, *(seen.card for seen in self._stock.cards)})))
 
     def _is_owed_cards(self) -> bool:
         on_table = {seen.card for seen in self._stock.cards}
