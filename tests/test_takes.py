@@ -6,6 +6,7 @@ import pytest
 
 from setvision.game.variants import Variant
 from setvision.geometry import centre
+from setvision.referee.crediting import seat_at
 from setvision.referee.first_touch import first_touch
 from setvision.referee.ledger import Ledger
 from setvision.referee.party import first_setup
@@ -336,6 +337,12 @@ def test_a_resting_hand_that_misses_a_look_does_not_become_anothers(table):
     table.take("North", SET)
     assert table.rulings == [(set(SET), True, "North")]
     assert len({step.at for step in table.state.hands[1].path}) == 1
+
+
+def test_an_arm_that_keeps_leading_to_another_seat_is_that_players(table):
+    rest(table, "North", SET[0], 1)
+    rest(table, "West", SET[0], 2)
+    assert [seat_at(hand.origin, SEATS) for hand in table.state.hands.values() if hand.in_view] == ["West"]
 
 
 def test_a_picture_that_stands_still_does_not_hide_who_took_the_cards(table):

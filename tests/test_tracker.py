@@ -126,13 +126,25 @@ def test_a_doubtful_card_of_the_wrong_size_is_a_print_on_the_cloth(size, cards):
     assert len(Table([print_or_card]).ids) == cards
 
 
+@pytest.mark.parametrize(("real_cards", "in_play"), [(0, 12), (2, 15)])
+def test_a_doubtful_thing_put_beside_a_full_layout_is_a_card_only_in_a_deal(table, real_cards, in_play):
+    table.covered = {quad_at(4, row) for row in range(real_cards + 1)}
+    table.wait()
+    table.seen.append(doubted(read(DECK[60], quad_at(4, 0)), "shape", 1, chance=0.9))
+    table.seen += [read(DECK[40 + row], quad_at(4, row + 1)) for row in range(real_cards)]
+    table.covered = set()
+    table.wait(3)
+    assert len(table.ids) == in_play
+
+
 def test_evidence_adds_up_and_does_not_flicker(table):
-    right, wrong = read(DECK[30], quad_at(4, 0)), read(DECK[31], quad_at(4, 0))
-    shown = []
+    hole = table.seen.pop().corners
+    table.wait(2)
+    right, wrong, shown = read(DECK[30], hole), read(DECK[31], hole), []
     for sighting in [doubted(right, "shape", 1), doubted(wrong, "shape", 0, chance=0.55)] * 5 + [right] * 6:
-        table.seen[12:] = [sighting]
+        table.seen[11:] = [sighting]
         table.wait(0.1)
-        shown += table.state.cards[12:]
+        shown += table.state.cards[11:]
     assert {seen.card for seen in shown} == {DECK[30]}
     assert (shown[0].certain, shown[-1].certain) == (False, True)
 

@@ -44,6 +44,7 @@ class _Hand:
     shoulder: complex = 0
     """The sum of the directions, from the picture's middle, in which its arm has led."""
     path: tuple[Step, ...] = ()
+    traced_at: float = 0  # When its arm last led that way.
 
     @property
     def origin(self) -> Point:
@@ -53,7 +54,7 @@ class _Hand:
     def add(self, look: Look, tips: Fingertips, length: float, unseen_for: float, held: dict[Point, float]) -> None:
         speed = math.inf
         if len(self.path) < 3 or angle_between(self.origin, tips.origin) < _ONE_SEAT:
-            self.shoulder += _direction(tips.origin, look.size_wh)
+            self.shoulder, self.traced_at = self.shoulder + _direction(tips.origin, look.size_wh), look.time
         if self.stops:
             last = self.stops[-1]
             way, unseen_for = math.dist(last.tips.point, tips.point) / length, look.time - last.end
@@ -155,7 +156,8 @@ def _strain(time: float, hand: _Hand, tips: Fingertips, length: float) -> float:
     ahead = [now + (now - then) * min(1, onward) for now, then in zip(last.tips.point, before.tips.point, strict=True)]
     way = min(math.dist(expected, tips.point) for expected in (last.tips.point, ahead)) / length
     turn = angle_between(hand.origin, tips.origin) / _ONE_SEAT
-    return math.hypot(way / (1 + _FASTEST * (time - last.end)), min(turn, _CROSSED) if way < 2 * _REACH else turn)
+    may_be_crossed = way < 2 * _REACH and time - hand.traced_at < LIFT_SECONDS
+    return math.hypot(way / (1 + _FASTEST * (time - last.end)), min(turn, _CROSSED) if may_be_crossed else turn)
 
 
 def _closeness(stop: _Stop, quad: Quad, length: float) -> float:

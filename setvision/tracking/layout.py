@@ -71,8 +71,9 @@ class Layout:
         self.tracks = [track for track in self.tracks if track not in outside]
 
     def believed(self, lying: Sequence[Track]) -> list[Track]:
-        """A doubtful card that turned up where nothing moved, with none missing, is likelier a print on the cloth."""
-        unlaid = [each for each in lying if not (each.disturbed or each.certain) and self.may_join(each.home)]
+        """With none missing, a doubtful card is likelier a print or a snack, unless it was laid within the layout."""
+        doubtful = [each for each in lying if not each.certain and self.may_join(each.home)]
+        unlaid = [each for each in doubtful if not (each.disturbed and self.area.contains(each.home))]
         is_short = not self.in_play or not is_whole(len(self.in_play), self.variant) or self._is_first_deal
         return [each for each in lying if is_short or len(unlaid) >= self.variant.take or each not in unlaid]
 
