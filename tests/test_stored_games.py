@@ -204,6 +204,20 @@ def test_two_spellings_become_one_player_but_opponents_only_when_asked(cli, data
     assert (over.scores, over.winners, "Ben wins with 4" in over.sentence) == ({"Ada": 3, "Ben": 4}, ("Ben",), True)
 
 
+def test_an_import_does_not_undo_a_merge(cli, data_folder, tmp_path):
+    with setvision.Game(["Ada", "Ben"], record=data_folder / "games") as game:
+        game.add_player("Bne")
+        game.adjust("Ada", 1)
+        game.add_player("Benn")
+        game.remove_player("Benn")
+        game.end()
+    cli("games", "export", tmp_path / "out.zip")
+    for slip in ("Bne", "Benn"):
+        cli("games", "rename", slip, "Ben", "--yes")
+    assert "Added 0 games" in cli("games", "import", tmp_path / "out.zip").out
+    assert not mentions(data_folder, "Bne")
+
+
 def test_deleting_asks_and_leaves_nothing(cli, games, data_folder, monkeypatch):
     shutil.copytree(games / "game-0000", games / "a copy")
     cli("report", games / "game-0000")

@@ -21,7 +21,7 @@ from setvision.record.charts import pace_chart
 from setvision.record.log import LOG_NAME, games_folder, is_sample, load_record
 from setvision.record.templates import filled
 
-_EDITION = 3  # Raise it when a summary's fields or meaning change within a release.
+_EDITION = 4  # Raise it when a summary's fields or meaning change within a release.
 
 
 class Entry(NamedTuple):
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     started: str
     players: list[str]
     scores: dict[str, int]
-    events: int
+    length: list[float]
     is_over: bool
     is_listed: bool
     """It got past setting up, and is no try of the sample."""
@@ -122,7 +122,8 @@ class Shelf:
             if self._entries != seen:
                 save_entries(self.folder, self._entries)
         games: dict[str, Shelved] = {}
-        for record, entry in sorted(entries.items(), key=lambda each: (bool(each[1].damaged_line), -each[1].events)):
+        best_first = sorted(entries.items(), key=lambda each: (not each[1].damaged_line, each[1].length), reverse=True)
+        for record, entry in best_first:
             games.setdefault(entry.id, Shelved(entry, [])).records.append(record)
         return sorted(games.values(), key=lambda game: (_when(game.entry)[0], game.records)), unreadable
 
@@ -152,7 +153,7 @@ def _entry(record: Path, seen: Entry | None) -> Entry:
         stored.started,
         list(ledger.players),
         ledger.standings().scores,
-        len(stored.events),
+        stored.length,
         is_over=ledger.over is not None,
         is_listed=bool(ledger.table or ledger.calls or ledger.over) and not is_sample(record),
         damaged_line=None if stored.is_whole else stored.damaged_lines[0],

@@ -47,6 +47,8 @@ class StoredGame:
     damaged_lines: tuple[int, ...]
     is_whole: bool
     """Any damage is only writing that was cut short, of which nobody had been told."""
+    length: list[float]
+    """To compare copies by: its last time, and then its lines. Events would not do, as a merge can make two alike."""
 
     @property
     def warning(self) -> str | None:
@@ -140,7 +142,8 @@ def parsed_log(content: bytes, record: Path) -> StoredGame:
     started, source = str(header.get("started", "")), str(header.get("source", ""))
     game_id = str(header.get("id") or _id_from_moves(started, source, events))
     is_whole = not damaged or (all(damaged.values()) and all(call.made for call in ledger.calls))
-    return StoredGame(record, game_id, started, source, tuple(events), ledger, tuple(damaged), is_whole)
+    length = [ledger.time, len(lines) - len(damaged)]
+    return StoredGame(record, game_id, started, source, tuple(events), ledger, tuple(damaged), is_whole, length)
 
 
 def _is_repeat(event: Event, last: Event, ledger: Ledger) -> bool:

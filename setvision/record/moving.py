@@ -30,7 +30,7 @@ class _Packed(NamedTuple):
 
     name: str
     id: str
-    events: int
+    length: list[float]
     files: Mapping[str, ZipInfo]
 
 
@@ -67,9 +67,9 @@ def import_games(file: BinaryIO, shelf: Shelf) -> Imported:
         packed = _checked_games(archive, file.seek(0, 2))
     except _ZIP_DAMAGE as error:
         raise SetvisionError("That file is damaged, or is no zip of games. Export them again.") from error
-    lengths = {entry.id: entry.events for entry, _ in shelf.games()[0] if not entry.damaged_line}
-    longest = {game.id: game for game in sorted(packed, key=lambda game: game.events)}
-    new = [game for game in longest.values() if game.events > lengths.get(game.id, 0)]
+    lengths = {entry.id: entry.length for entry, _ in shelf.games()[0] if not entry.damaged_line}
+    longest = {game.id: game for game in sorted(packed, key=lambda game: game.length)}
+    new = [game for game in longest.values() if game.length > lengths.get(game.id, [])]
     try:
         _unpack(archive, new, shelf.folder)
     except OSError as error:
@@ -114,7 +114,7 @@ def _checked_game(archive: ZipFile, name: str, files: Mapping[str, ZipInfo]) -> 
     game = parsed_log(archive.read(files[LOG_NAME]), Path(name))
     if not (game.is_whole and game.events):
         raise SetvisionError(f"The game {name} in that file is damaged. Export the games again.")
-    return _Packed(name, game.id, len(game.events), files)
+    return _Packed(name, game.id, game.length, files)
 
 
 def _unpack(archive: ZipFile, games: list[_Packed], folder: Path) -> None:
