@@ -31,7 +31,7 @@ export function redraw(element, ...children) {
   const focusable = () => [...element.querySelectorAll("button, input, [tabindex]")];
   const focused = focusable().indexOf(document.activeElement);
   element.replaceChildren(...children.flat(3).filter(Boolean));
-  focusable()[focused]?.focus({ preventScroll: true });
+  focusable()[Math.min(focused, focusable().length - 1)]?.focus({ preventScroll: true });
 }
 
 // Redraw only when `state` has changed, so that a tap never lands on an element that is being replaced.
