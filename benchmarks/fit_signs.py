@@ -69,12 +69,13 @@ def _examples(video: Path, looks: list[Look], gone: list[Example], takers: list[
 
 def _chances(signs: Floats, weights: Floats) -> Floats:
     odds: Floats = np.exp(signs @ weights)
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
 
 
 def _fit(examples: list[Example], now: Any, expected: Sequence[float], pull: Sequence[float]) -> None:
     """A logistic regression, by damped Newton steps."""
-    signs, right = (np.array(part, kind) for part, kind in zip(zip(*examples, strict=True), (float, int), strict=True))
+    signs, right = np.array([each for each, _ in examples], float), np.array([answer for _, answer in examples])
     rows, weights = np.arange(len(right)), np.zeros(len(expected))
     for _ in range(60):
         chances = _chances(signs, weights)

@@ -11,7 +11,6 @@ import argparse
 import importlib
 import json
 import sys
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -25,28 +24,33 @@ _SHARED = Path("../shared").resolve()
 _PALE_PHOTOS = ("avih0-04", "avih0-05", "avih0-10", "avih0-12", "omega697-01", "avih0-15", "theterabit-18")
 
 sys.path.insert(0, str(_SHARED / "films"))
-bench, camera, play, stage = map(importlib.import_module, ("bench", "camera", "play", "stage"))
+bench, play, stage = map(importlib.import_module, ("bench", "play", "stage"))
 
 
 def _photo(name: str) -> Path:
     return _SHARED / f"photos/{name}.jpg"
 
 
-def composed_game(seed: int) -> Any:
-    outlines = json.loads((_SHARED / "films/outlines.json").read_text())
-    rng, people, names = np.random.default_rng(seed), stage.load_people(_SHARED / "films/hands"), stage.tables(outlines)
-    tables = (names * 2)[seed * 7 % len(names) :]
-    name = next(each for each in tables if any(map(play.is_set, combinations(outlines[each], 3))))
-    table = stage.load_stage(name, outlines, _photo, share=rng.uniform(0.55, 0.72))
-    cast = dict(zip(play.PLAYERS, (people[index] for index in rng.choice(len(people), 4, replace=False)), strict=True))
+def make_film(seed: int, folder: Path) -> None:
     kind = next(kind for first, kind in bench.FIRST_SEEDS.items() if seed >= first)
     is_fought = 4000 <= seed < 5000
+    is_pale = 3000 <= seed < 4000 or seed >= 6000 or (is_fought and seed % 3 == 0)
     if is_fought:
         kind = type("Fighting", (kind,), {"STYLES": ("tug", "tug", "give", "give", "two_hands"), "give": _give})
-    if 3000 <= seed < 4000 or seed >= 6000 or (is_fought and seed % 3 == 0):
-        _make_pale(table, seed)
+    if is_pale:
         kind = type("Turning", (kind,), {"_lay": _laying_face_down(kind._lay)})
-    return kind(table, cast, rng).play()
+    games = []
+
+    def begin(table: Any, *others: Any) -> Any:
+        if is_pale:
+            _make_pale(table, seed)
+        games.append(kind(table, *others))
+        return games[-1]
+
+    video = bench.film(seed, folder, json.loads((_SHARED / "films/outlines.json").read_text()), _photo, begin)
+    for game in games:  # There is none if the film was there already.
+        video.with_suffix(".json").write_text(json.dumps(truth_of(game)))
+        print(f"{video.stem}: {game.stage.photo}, {game.time:.0f} s, {len(game.takes)} takes", flush=True)
 
 
 def _make_pale(table: Any, seed: int) -> None:
@@ -131,16 +135,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("seeds", type=int, nargs="+")
     options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
     for seed in options.seeds:
-        video, game = options.folder / f"game-{seed}.mp4", composed_game(seed)
-        if not video.with_suffix(".json").exists():
-            writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"mp4v"), camera.RATE, stage.FRAME_WH)
-            for frame in camera.frames(game):
-                writer.write(frame)
-            writer.release()
-        video.with_suffix(".json").write_text(json.dumps(truth_of(game)))
-        print(f"{video.stem}: {game.stage.photo}, {game.time:.0f} s, {len(game.takes)} takes", flush=True)
+        make_film(seed, options.folder)
 
 
 if __name__ == "__main__":
