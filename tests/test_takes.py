@@ -317,6 +317,16 @@ def test_a_card_that_another_is_dropped_on_makes_no_wrong_take(table):
     assert [(set(take.cards), take.verdict) for take in refereed(table)] == [(set(SET), "set")]
 
 
+def test_a_card_that_shows_again_in_its_place_is_no_proof_of_a_take(table):
+    hidden = table.seen[0]
+    table.lift((("West", 1), hidden.card))
+    table.withdraw()
+    [departure] = table.state.departures.values()
+    table.seen.append(hidden)
+    table.wait(0.1)
+    assert [each.witnessed for each in (departure, *table.state.departures.values())] == [True, False]
+
+
 def test_a_card_that_is_brought_to_another_players_pile_is_theirs(table):
     won = table.seen[2]
     table.lift((("West", 1), SET[0]), (("East", 1), SET[2]))

@@ -241,6 +241,9 @@ def test_a_won_pile_that_spreads_into_the_area_stays_out_of_play():
     table.seen.append(read(DECK[0], quad_at(3.5, 2.5)))
     table.wait(2)
     assert set(table.ids) == set(DECK[3:12])
+    del table.seen[-2]  # The rest of the pile is then neither read nor taken for cards.
+    table.wait(3)
+    assert set(table.ids) == set(DECK[3:12])
 
 
 def beside(cards, column=4):

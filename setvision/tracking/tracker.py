@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from setvision.game.cards import Card
 from setvision.game.variants import STANDARD, Variant
-from setvision.geometry import SAME_PLACE, Quad, centre, in_box, off_centre, projected, same_outline
+from setvision.geometry import SAME_PLACE, Quad, centre, gap, in_box, off_centre, projected, same_outline
 from setvision.table.seen import Doubt, is_out_of_scale, pick, reading_of
-from setvision.tracking.area import MARGIN, PlayArea
+from setvision.tracking.area import MARGIN, OVERLAPPING, PlayArea
 from setvision.tracking.belief import Belief, with_twins_doubted
 from setvision.tracking.hands import Hands
 from setvision.tracking.layout import TAKEN_TOGETHER_SECONDS, Layout
@@ -204,18 +204,18 @@ class Tracker:
         left, place, turned = track.departure, places.at(track.home), any(map(track.lies_at, look.backs))
         is_calm = place.still_for > DOUBTFUL_SECONDS and not place.is_touched  # Then a card would show plainly.
         was_bare = max(track.barest[0], place.bare * (1 + is_calm)) > 0.5
-        is_proven = left.witnessed or (was_bare and self._lost_at < track.seen_at)
-        again = (look.in_fractions(centre(seen.corners)) for seen in look.sightings if seen.card == track.card)
-        track.departure = replace(
-            left, witnessed=is_proven, turned=turned, read_again_at=next(again, left.read_again_at)
-        )
+        again = [seen.corners for seen in look.sightings if seen.card == track.card]
+        is_back = any(map(track.lies_at, again))  # Perhaps it only lay under something.
+        is_proven = (left.witnessed or (was_bare and self._lost_at < track.seen_at)) and not is_back
+        read_at = look.in_fractions(centre(again[0])) if again else left.read_again_at
+        track.departure = replace(left, witnessed=is_proven, turned=turned, read_again_at=read_at)
 
     def _admit(self, time: float, places: Places) -> None:
         layout, lying = self.layout, self._lying()
 
         def is_cleared(pile: Quad) -> bool:
-            place = places.at(pile)
-            return place.bare > BARE and place.still_for > PLAIN_SECONDS and not any(e.lies_at(pile) for e in lying)
+            place, gaps = places.at(pile), (gap(each.home, pile) for each in lying)
+            return place.bare > BARE and place.still_for > PLAIN_SECONDS and min(gaps, default=0) > OVERLAPPING
 
         layout.area.forget_piles(is_cleared)
         ready = [each for each in layout.believed(lying) if each.presence == 1]
