@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from setvision.game.variants import Variant
-from setvision.geometry import centre
+from setvision.geometry import card_length, centre
 from setvision.referee.crediting import seat_at
 from setvision.referee.first_touch import first_touch
 from setvision.referee.ledger import Ledger
@@ -143,6 +143,27 @@ def test_a_rival_who_rests_on_a_card_and_gives_way_was_first(rate, pause):
     [take] = refereed(table)
     assert (take.player, take.first, take.to_json()["first"]) == ("South", "North", "North")
     assert take.touches == (Touch("North", round(came, 3)), Touch("South", round(followed, 3)))
+
+
+def test_a_rival_who_was_at_the_card_in_earlier_turns_is_not_leaning_on_it(table):
+    for _ in range(3):
+        rest(table, "North", SET[2], 1)
+        table.wait(4)
+    rest(table, "North", SET[2], 0.6)
+    table.take("South", SET)
+    assert [take.first for take in refereed(table)] == ["North"]
+
+
+@pytest.mark.parametrize(("fingers", "first"), [([-0.9], None), ([-0.8, 0], "West")])
+def test_a_pointing_or_spread_hand_does_not_let_the_taker_pass_for_first(table, fingers, first):
+    quad = table.corners(SET[2])
+    (x, y), length = centre(quad), card_length(quad)
+    table.hands = {("West", number): (x + aside * length, y) for number, aside in enumerate(fingers)}
+    table.to_wrist = (-1, 0)
+    table.wait(0.7)
+    table.hands, table.to_wrist = {}, (0, 0)
+    table.take("South", SET)
+    assert [(take.player, take.first) for take in refereed(table)] == [("South", first)]
 
 
 def test_a_hand_that_left_the_cards_long_before_laid_no_claim(table):

@@ -71,7 +71,8 @@ def sharers(departures: Sequence[Departure], seats: Seats) -> set[str]:
 def is_leaning(visit: Visit, departure: Departure) -> bool:
     """Whether this arm lay on the card so long that it may only have rested there. Passing arms change its number."""
     own = (each for each in departure.visits if angle_between(each.origin, visit.origin) < _ARM_SPREAD)
-    return sum(each.end - each.start for each in own if each.grip > LEAST_GRIP) > _LEANING_SECONDS
+    about_then = (each for each in own if max(visit.start - each.end, each.start - visit.end) < _LEANING_SECONDS)
+    return sum(each.end - each.start for each in about_then if each.grip > LEAST_GRIP) > _LEANING_SECONDS
 
 
 def _seat_chances(origin: Point, seats: Seats) -> dict[str, float]:

@@ -54,11 +54,8 @@ def _layout(gaps: Sequence[Sequence[float]], reach: float, variant: Variant) -> 
     layout, *others = sorted(groups, key=len, reverse=True)
     for group in others:
         laid_out = len(group) >= variant.take and min(gaps[i][j] for i in group for j in group) > OVERLAPPING
-        if (
-            laid_out
-            and len(layout) < variant.layout
-            and min(gaps[i][j] for i in group for j in layout) < _ACROSS_A_HOLE
-        ):
+        is_near = min(gaps[i][j] for i in group for j in layout) < _ACROSS_A_HOLE
+        if laid_out and is_near and len(layout) < variant.layout:
             layout += group
     return layout
 

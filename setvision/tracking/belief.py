@@ -53,10 +53,7 @@ class Belief:
             shown if not clear and chances[shown] * _SWITCH_ODDS > max(chances) else values[0]
             for shown, chances, values in zip(self.seen.card.code, odds, options, strict=True)
         )
-        rectangles = sum(seen.shape is Shape.RECTANGLE for seen in usable) > sum(
-            seen.shape is Shape.DIAMOND for seen in usable
-        )
-        card = card_from_code(code, Shape.RECTANGLE if rectangles else Shape.DIAMOND)
+        card = card_from_code(code, max(Shape.DIAMOND, Shape.RECTANGLE, key=[seen.shape for seen in usable].count))
         latest = reading_of(next((seen for seen in reversed(usable) if not seen.certain), sighting))
         if clear and _vouch_for(card, usable):
             reading = replace(reading_of(sighting), odds=odds, options=options, doubt=None)

@@ -10,7 +10,7 @@ from itertools import count
 
 from setvision.geometry import Point, Quad, angle_between, card_length, centre, lengths_from, off_centre
 from setvision.tracking.look import BARE, PLAIN_SECONDS, Fingertips, Look, Places
-from setvision.tracking.state import FIRM_GRIP, Departure, Hand, Step, Visit
+from setvision.tracking.state import FIRM_GRIP, LEAST_GRIP, Departure, Hand, Step, Visit
 from setvision.tracking.track import Track
 
 _LOST_SECONDS = 0.45  # A hand that does not show for longer has left, and frames further apart may miss a touch.
@@ -93,6 +93,7 @@ class Hands:
         time, length = look.time, card_length(lying[0]) if lying else math.inf
         present = self._in_view()
         free = _distinct(look.fingertips, length)
+        spread = [tips for tips in look.fingertips if tips not in free]
         waited, self._time = time - self._time, time
         if waited > _LOST_SECONDS:
             recent = (each for each in self._lapses if time - each[1] < _REMEMBERED_SECONDS)
@@ -104,8 +105,8 @@ class Hands:
                 found[hand] = free.pop(free.index(tips))
         found |= {_Hand(next(self._ids)): tips for tips in free}
         for hand, tips in found.items():
-            near = {centre(quad): places.at(quad) for quad in lying if math.dist(centre(quad), tips.point) < length}
-            hand.add(look, tips, length, waited, {at: each.held * min(1, 3 * each.card) for at, each in near.items()})
+            near = (quad for quad in lying if math.dist(centre(quad), tips.point) < length)
+            hand.add(look, tips, length, waited, {centre(quad): _fingers_on(quad, spread, places) for quad in near})
             path = (step for step in hand.path if time - step.time < _REMEMBERED_SECONDS)
             hand.path = (*path, Step(time, look.in_fractions(tips.point), _load(tips, lying, places)))
         kept = (hand for hand in self._hands if hand not in found and time - hand.stops[-1].end < _REMEMBERED_SECONDS)
@@ -149,6 +150,11 @@ def _distinct(fingertips: Sequence[Fingertips], length: float) -> list[Fingertip
     return kept
 
 
+def _fingers_on(quad: Quad, spread: Sequence[Fingertips], places: Places) -> float:
+    place, has_a_tip = places.at(quad), any(lengths_from(quad, tips.point) < _REACH for tips in spread)
+    return max(place.held, 0.6 * has_a_tip) * min(1, 3 * place.card)
+
+
 def _strain(time: float, hand: _Hand, tips: Fingertips, length: float) -> float:
     """Under 1 where these fingertips could be this hand's."""
     before, last = hand.stops[-2:][0], hand.stops[-1]
@@ -165,7 +171,11 @@ def _closeness(stop: _Stop, quad: Quad, length: float) -> float:
     (x, y), (dx, dy) = stop.tips.point, stop.tips.to_wrist
     apart = (lengths_from(quad, (x + dx * back * length, y + dy * back * length)) for back in _GRIPS)
     near = (weight / (1 + (each / _REACH) ** 4) for weight, each in zip(_GRIPS.values(), apart, strict=True))
-    return max(*near, *(held for middle, held in stop.held.items() if lengths_from(quad, middle) < _REACH / 2))
+    ahead = lengths_from(quad, (x - dx * 2 * _REACH * length, y - dy * 2 * _REACH * length))
+    pointing = 2 * LEAST_GRIP * (not stop.speed and ahead < 1.5 * _REACH)  # One outstretched finger may not show.
+    return max(
+        *near, pointing, *(held for middle, held in stop.held.items() if lengths_from(quad, middle) < _REACH / 2)
+    )
 
 
 def _load(tips: Fingertips, lying: Sequence[Quad], places: Places) -> float | None:

@@ -120,9 +120,8 @@ def match(tracks: Sequence[Track], look: Look) -> tuple[dict[Track, Sighting], l
     for state in (State.LAID, State.STRANGE):
         for is_like in (Track.reads_like, Track.could_be):
             for track in (track for track in tracks if track.state is state and track not in matched):
-                if found := next(
-                    (each for each in strangers if is_like(track, each[1]) and track.lies_at(each[0])), None
-                ):
+                alike = (each for each in strangers if is_like(track, each[1]) and track.lies_at(each[0]))
+                if found := next(alike, None):
                     matched[track] = found
                     strangers = [each for each in strangers if each is not found]
     return matched, strangers

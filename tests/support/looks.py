@@ -35,7 +35,7 @@ class Table:
         self.shaded, self.paleness, self.untouched_for, self.variant, self.rate = set(), 0.2, 1, variant, rate
         self.to_frame, self.states, self._rng, self._was_covered = IDENTITY, [], random.Random(0), set()
         self.tracker, self.reporter, self.takes = Tracker(area, variant), TableReporter(), Takes()
-        self.is_stalled = False
+        self.is_stalled, self.to_wrist = False, (0, 0)
         self.time, self.events, self.taken, self.state = 0, [], [], self.tracker.state()
         self.wait(1)
 
@@ -67,7 +67,7 @@ class Table:
             self._stirred, self._was_covered = self.covered ^ self._was_covered, set(self.covered)
             sightings = tuple(replace(seen) for seen in self.seen if seen.corners not in self.covered)
             backs = tuple(quad for quad in self.backs if quad not in self.covered)
-            tips = tuple(Fingertips(point, SEATS[seat]) for (seat, _), point in self.hands.items())
+            tips = tuple(Fingertips(point, SEATS[seat], self.to_wrist) for (seat, _), point in self.hands.items())
             look = Look(self.time, self, sightings, backs, tips, size_wh=(700, 700), to_frame=self.to_frame)
             self.tracker.look(replace(look, repeated=self.is_stalled))
             before, self.state = self.state, self.tracker.state()
