@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from setvision.game.cards import Filling
 from setvision.vision.candidates import Candidate
 from setvision.vision.certainty.calibration import UNKNOWN_INK, Likeness
 
@@ -15,6 +16,7 @@ _SAME_LIGHT = 0.15  # Between two papers' logarithms of red over blue.
 _INK_SPREAD, _DENSITY_SPREAD = 0.15, 0.05  # On the disc of hue and saturation, and in ink density.
 _UNLIKE = 0.01
 _COLOUR, _FILLING = 1, 2
+_PATTERNED = list(Filling).index(Filling.PATTERNED)
 
 
 @dataclass(frozen=True)
@@ -41,15 +43,20 @@ class KnownInks:
         """A card never vouches for itself, so a misreading cannot grow surer by being repeated."""
         if (ink := _ink(card)) is None:
             return Likeness()
-        colours, fillings, own = [math.inf] * 3, [math.inf] * 3, card.code
+        colours, own = [math.inf] * 3, card.code
         for code, known in self._colours.items():
             apart = abs(known.on_disc - ink.on_disc)
             if apart < colours[code[_COLOUR]] and code != own and abs(known.warmth - ink.warmth) < _SAME_LIGHT:
                 colours[code[_COLOUR]] = apart
+        denser_by: list[list[float]] = [[], [], []]
         for code, known in self._fillings.items():
             if code[_COLOUR] == own[_COLOUR] and code != own:
-                fillings[code[_FILLING]] = min(fillings[code[_FILLING]], abs(known.density - ink.density))
-        return Likeness(_weights(colours, _INK_SPREAD), _weights(fillings, _DENSITY_SPREAD))
+                denser_by[code[_FILLING]].append(ink.density - known.density)
+        fillings = [min(map(abs, each), default=math.inf) for each in denser_by]
+        empty, patterned, solid = _weights(fillings, _DENSITY_SPREAD)
+        if min(denser_by[_PATTERNED], default=0) > 0:  # What is too dense for stripes is no likelier to be empty.
+            empty = min(empty, patterned)
+        return Likeness(_weights(colours, _INK_SPREAD), (empty, patterned, solid))
 
 
 def is_unlike(likeness: Likeness, colour: int) -> bool:
