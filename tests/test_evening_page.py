@@ -82,6 +82,7 @@ def test_questions_stale_screens_and_the_end(tmp_path):
         tap(host, table.no_set())
         expect(host.locator("#question")).to_contain_text("Just checking")
         host.screenshot(path=tmp_path / "checking.png")
+        host.wait_for_timeout(460)  # The question has moved the cards, so a quicker tap could be half of a double one.
         tap(host, cards := table.a_set())
         expect(host.locator("#banner h1")).to_have_text("Set!")
         expect(host.locator("#question")).to_contain_text("Who called those cards?")
