@@ -42,3 +42,4 @@ def choose_lens_zoom_and_torch(page):
     expect(zoom).to_have_value("250")
     press(page, "Stop filming")
     expect(lens).to_have_count(0)
+    expect(page.get_by_role("button", name="Stop filming")).to_have_count(0)  # The referee notices a moment later.
