@@ -184,9 +184,13 @@ def test_a_hand_that_passes_close_by_later_is_given_no_time_but_leaves_no_proof(
     assert ({touch.player for touch in take.touches}, first_touch(take).sentence) == ({"South"}, "South touched first.")
 
 
-def test_nobody_is_first_where_a_card_was_under_a_hand_whose_fingers_did_not_show(table):
+@pytest.mark.parametrize("pause", [0, 1])
+def test_nobody_is_first_where_a_card_was_under_a_hand_whose_fingers_did_not_show(table, pause):
     table.covered = {table.corners(SET[2])}
     table.wait(0.8)
+    if pause:
+        table.covered = set()
+        table.wait(pause)
     table.take("South", SET)
     [take] = refereed(table)
     assert (take.first, take.player, "in the way" in first_touch(take).sentence) == (None, "South", True)

@@ -79,13 +79,14 @@ def _doubt(first: Visit, others: Sequence[Visit], departures: Sequence[Departure
     if any(time <= first.start + _GIVING_WAY_SECONDS for time in lapses):
         return "frames"
     unexplained = [time for each in departures if (time := _unseen_lift(each)) is not None]
+    hidden_before = [first.start - time for each in departures for time in each.hidden_at]
     if (
         any(opens <= visit.start <= closes and visit.grip > 2 * LEAST_GRIP for visit in others)
         or any(
             visit.start < min(closes, visit.end) and visit.end > first.start - _GIVING_WAY_SECONDS for visit in others
         )
         or any(time <= closes for time in unexplained)
-        or any(opens <= time < first.start - 1.5 * _LEAST_SLACK_SECONDS for e in departures for time in e.hidden_at)
+        or any(1.5 * _LEAST_SLACK_SECONDS < seconds <= _GIVING_WAY_SECONDS for seconds in hidden_before)
     ):
         return "hidden"
     return "later" if lapses or unexplained or any(visit.start > opens for visit in others) else None
