@@ -1,6 +1,6 @@
 """The edges of an evening on the page, in a real Chromium. `pytest --basetemp DIR` keeps the screenshots."""
 
-from tests.support.browsing import browser, expect, in_view, press
+from tests.support.browsing import browser, expect, in_view, pause_before_a_tap, press
 from tests.support.evening import BOTTOM, TOP, Table
 from tests.support.game_page import (
     buzzer_url,
@@ -82,7 +82,7 @@ def test_questions_stale_screens_and_the_end(tmp_path):
         tap(host, table.no_set())
         expect(host.locator("#question")).to_contain_text("Just checking")
         host.screenshot(path=tmp_path / "checking.png")
-        host.wait_for_timeout(460)  # The question has moved the cards, so a quicker tap could be half of a double one.
+        pause_before_a_tap(host)  # The question has moved another card under the last tap.
         tap(host, cards := table.a_set())
         expect(host.locator("#banner h1")).to_have_text("Set!")
         expect(host.locator("#question")).to_contain_text("Who called those cards?")

@@ -7,7 +7,7 @@ import pytest
 from setvision.play.archive import Storage
 from setvision.play.game import Game
 from setvision.record.log import load_record
-from tests.support.browsing import browser, expect, in_view, press, tap_cards
+from tests.support.browsing import browser, expect, in_view, pause_before_a_tap, press, tap_cards
 from tests.support.evening import BOTTOM, TOP, Table
 from tests.support.game_page import buzzer_url, expect_scores, open_filming_page
 from tests.support.players import Player, play, store
@@ -41,8 +41,7 @@ def stage(tmp_path):
 
 
 def tap_slowly(locator):
-    """As a person does, so that it is not taken for half of a double tap."""
-    locator.page.wait_for_timeout(460)
+    pause_before_a_tap(locator.page)
     locator.click()
 
 

@@ -173,9 +173,8 @@ def _closeness(stop: _Stop, quad: Quad, length: float) -> float:
     near = (weight / (1 + (each / _REACH) ** 4) for weight, each in zip(_GRIPS.values(), apart, strict=True))
     ahead = lengths_from(quad, (x - dx * 2 * _REACH * length, y - dy * 2 * _REACH * length))
     pointing = 2 * LEAST_GRIP * (not stop.speed and ahead < 1.5 * _REACH)  # One outstretched finger may not show.
-    return max(
-        *near, pointing, *(held for middle, held in stop.held.items() if lengths_from(quad, middle) < _REACH / 2)
-    )
+    fingered = (held for middle, held in stop.held.items() if lengths_from(quad, middle) < _REACH / 2)
+    return max(*near, pointing, *fingered)
 
 
 def _load(tips: Fingertips, lying: Sequence[Quad], places: Places) -> float | None:

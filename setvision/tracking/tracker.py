@@ -214,8 +214,8 @@ class Tracker:
         layout, lying = self.layout, self._lying()
 
         def is_cleared(pile: Quad) -> bool:
-            place, gaps = places.at(pile), (gap(each.home, pile) for each in lying)
-            return place.bare > BARE and place.still_for > PLAIN_SECONDS and min(gaps, default=0) > OVERLAPPING
+            place, overlapping = places.at(pile), (each for each in lying if gap(each.home, pile) <= OVERLAPPING)
+            return place.bare > BARE and place.still_for > PLAIN_SECONDS and not any(overlapping)
 
         layout.area.forget_piles(is_cleared)
         ready = [each for each in layout.believed(lying) if each.presence == 1]

@@ -97,6 +97,11 @@ def press(within, *names):
         within.get_by_role("button", name=name, exact=True).click()
 
 
+def pause_before_a_tap(page):
+    """As a person does, so that it is not taken for half of a double tap."""
+    page.wait_for_timeout(460)
+
+
 def tap_cards(page, *ids, **options):
     for card_id in ids:
         page.get_by_role("button", name=f"Card {card_id}:").click(**options)
